@@ -1,0 +1,38 @@
+/** 0: done, and every check held. 1: it ran and something did not hold. 2: it could not run. */
+export type ExitStatus = 0 | 1 | 2;
+
+export type OptionSpec =
+  & { readonly help: string }
+  & (
+    | { readonly type: "flag" }
+    | { readonly type: "text"; readonly value: string }
+    | { readonly type: "choice"; readonly choices: readonly string[] }
+    | {
+      readonly type: "integer" | "number";
+      readonly value: string;
+      readonly min: number;
+      readonly max: number;
+    }
+  );
+
+/** A command's usage. Specs import nothing that is slow to load, so that `--help` is instant. */
+export interface CommandSpec {
+  readonly summary: string;
+  /** How the operands read in the usage line, such as `PATH...`. Without it none are taken. */
+  readonly operands?: string;
+  readonly options: Readonly<Record<string, OptionSpec>>;
+  /** Each without the program's name, such as `play --role thief`. */
+  readonly examples: readonly string[];
+}
+
+type OptionValue<Option> = Option extends { type: "flag" } ? boolean
+  : Option extends { type: "text" } ? string
+  : Option extends { choices: readonly (infer Choice)[] } ? Choice
+  : number;
+
+export interface Arguments<Spec extends CommandSpec = CommandSpec> {
+  readonly options: {
+    readonly [Name in keyof Spec["options"]]?: OptionValue<Spec["options"][Name]>;
+  };
+  readonly operands: readonly string[];
+}

@@ -1,0 +1,62 @@
+import type { Action, Board, Cell, Frame, Role, Rules, ScentModel } from "../chase/mod.ts";
+import type { Random } from "../random.ts";
+
+/** What one turn of the opponent told us. */
+export interface Signal {
+  /** Null when it sent none. */
+  readonly scent: Frame | null;
+  readonly hint: string;
+  /** From the police only. */
+  readonly barrier: Cell | null;
+  readonly claim: Cell | null;
+}
+
+/** Where the opponent may be, worked out from its signals. */
+export interface Belief {
+  /** For each cell, the chance that the opponent stands on it now. Sums to 1. */
+  readonly chances: readonly number[];
+  /** The cell with the greatest chance. */
+  readonly likeliest: Cell;
+  /** Whether no other cell is possible, by the evidence so far. */
+  readonly certain: boolean;
+  /** What its scent looks like, or null while the frames are missing or fit no model. */
+  readonly scent: {
+    readonly model: ScentModel;
+    /** How many of its steps the frames are behind. */
+    readonly lag: number;
+    /** Where it stood `lag` steps ago. */
+    readonly lastSeen: Cell;
+  } | null;
+}
+
+/** All that a player knows on its turn. There is no field for the opponent's true cell. */
+export interface View {
+  readonly rules: Rules;
+  readonly role: Role;
+  /** The step about to be made, from 1. */
+  readonly step: number;
+  readonly cell: Cell;
+  readonly board: Board;
+  readonly belief: Belief;
+  /** The opponent's turns so far, oldest first. */
+  readonly heard: readonly Signal[];
+  /** Our own turns so far, oldest first. */
+  readonly played: readonly Action[];
+}
+
+/** A built-in player of one sub-game. */
+export interface Brain {
+  choose(view: View): Action;
+  /** Police moves within which capture is proved, this turn's included; null without a proof. */
+  forecast?(view: View): number | null;
+}
+
+export interface BrainContext {
+  readonly rules: Rules;
+  readonly random: Random;
+  /** Thinking time for a move. Searches turn it into a node budget, so that a seed repeats. */
+  readonly budgetMs: number;
+}
+
+/** Makes a brain for one sub-game. */
+export type BrainFactory = (context: BrainContext) => Brain;

@@ -1,0 +1,88 @@
+import type { Role, ScentModel, Scoring } from "../chase/mod.ts";
+import type { Terms } from "../protocol/terms.ts";
+import type { Identity } from "../protocol/wire.ts";
+
+export type ProviderName = "template" | "claude_api" | "ollama" | "claude_cli";
+
+/** One outside service's allowance, from `rate_limits.json`. */
+export interface ServiceLimits {
+  readonly perMinute: number;
+  readonly concurrent: number;
+  readonly daily: number;
+  /** More calls than `burstCalls` within `burstSeconds` trip the breaker. */
+  readonly burstCalls: number;
+  readonly burstSeconds: number;
+  readonly attempts: number;
+  readonly backoffSeconds: number;
+  readonly queue: number;
+}
+
+/** A team's three settings files, validated and with every default filled in. Plain data. */
+export interface Settings {
+  readonly terms: Terms;
+  readonly scoring: Scoring;
+  /** The text of `game.json`, which the config artifact repeats and hashes. */
+  readonly gameJson: string;
+  readonly tokenBudget: number;
+  readonly team: Omit<Identity, "github_commit" | "spec">;
+  readonly network: {
+    readonly host: string;
+    readonly port: number;
+    /** By the role that the opponent plays; null means sparring. */
+    readonly opponentUrls: Readonly<Record<Role, string>> | null;
+    /** The `Host` names that our server accepts besides loopback. */
+    readonly publicHosts: readonly string[];
+    readonly greetingTimeoutMs: number;
+    readonly turnTimeoutMs: number;
+    readonly auditTimeoutMs: number;
+    readonly consensusTimeoutMs: number;
+    readonly callTimeoutMs: number;
+    readonly retryIntervalMs: number;
+    readonly watchdogTimeoutMs: number;
+  };
+  readonly league: {
+    /** Null means whoever greets us first. */
+    readonly opponentId: string | null;
+    /** Agreed overrides of the derived ids. */
+    readonly gameId: string | null;
+    readonly gameUid: string | null;
+    readonly roleOrder: "odd_even" | "first_half";
+    readonly counted: boolean;
+    readonly firstMeeting: boolean;
+    /** The digest that we offer after the series; null means only in reply. */
+    readonly consensus: "series_digest" | "settlement_hash" | null;
+    /** The digest that the result's `mutual_agreement.sha256` holds. */
+    readonly agreement: "series_digest" | "settlement_hash";
+    /** The declared locks, under their greeting keys. */
+    readonly locks: Readonly<
+      Partial<Record<"scent_model_sha256" | "wire_shape_sha256" | "info_mode_sha256", string>>
+    >;
+    /** The `belief` lock is declared, so scent may not be inverted into an exact cell. */
+    readonly beliefLock: boolean;
+  };
+  readonly play: {
+    /** A built-in brain's name, or the absolute path of a module. */
+    readonly brains: Readonly<Record<Role, string>>;
+    readonly moveBudgetMs: number;
+    /** The model of the scent that we send. */
+    readonly scentModel: ScentModel;
+    readonly seed: number | null;
+    readonly paceMs: number | null;
+  };
+  readonly talk: {
+    readonly provider: ProviderName;
+    readonly model: string | null;
+    readonly everyNSteps: number;
+    readonly deadlineMs: number;
+    readonly ollamaUrl: string;
+  };
+  readonly email: {
+    /** Whether `play` mails the report by itself. */
+    readonly send: boolean;
+    readonly recipients: readonly string[];
+  };
+  readonly limits: Readonly<Record<"default" | "gmail" | "anthropic" | "ollama", ServiceLimits>>;
+  readonly paths: { readonly logs: string };
+  /** Things to tell the user once, such as keys that were ignored. */
+  readonly notices: readonly string[];
+}

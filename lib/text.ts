@@ -1,0 +1,17 @@
+/**
+ * Makes outside text safe to print on one line: control characters, line separators and
+ * bidirectional overrides become spaces, and anything past `limit` characters is cut.
+ */
+export function printable(text: string, limit: number = 400): string {
+  const cut = text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+  return cut.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, " ");
+}
+
+/** `count(1, "move")` is "1 move", `count(2, "move")` is "2 moves". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
