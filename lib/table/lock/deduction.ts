@@ -1,0 +1,108 @@
+import { UserError } from "../../errors.ts";
+import { count } from "../../text.ts";
+import { type Attempt, codeCount, feedback, type LockRules } from "./rules.ts";
+
+/** The most codes that are listed one by one. A larger lock can be played, but not solved. */
+export const MAX_DEDUCIBLE_CODES = 2 ** 20;
+
+/** Up to this many codes every probe is weighed, whatever is still possible. */
+export const MAX_EXACT_CODES = 2 ** 12;
+
+const COMPARISON_BUDGET = MAX_EXACT_CODES ** 2;
+
+export interface Probe {
+  readonly guess: string;
+  /** The most codes that any answer to this probe leaves possible. */
+  readonly worstCase: number;
+  /** False when only a sample of the probes was weighed, so that a better one may exist. */
+  readonly exact: boolean;
+}
+
+export function isDeducible(rules: LockRules): boolean {
+  return codeCount(rules) <= MAX_DEDUCIBLE_CODES;
+}
+
+/** The codes that agree with every attempt. Throws a `UserError` unless `isDeducible(rules)`. */
+export function candidatesAfter(rules: LockRules, history: readonly Attempt[]): string[] {
+  if (!isDeducible(rules)) {
+    throw new UserError(
+      `This lock has ${count(codeCount(rules), "code")}, and the solver refuses more than ` +
+        `${count(MAX_DEDUCIBLE_CODES, "code")}. Shorten --lock-length or --lock-alphabet.`,
+    );
+  }
+  const candidates: string[] = [];
+  for (let index = 0; index < codeCount(rules); index++) {
+    const code = codeAt(rules, index);
+    if (history.every((attempt) => agrees(code, attempt))) candidates.push(code);
+  }
+  return candidates;
+}
+
+/** Whether the secret could be `code`, given how `attempt` was answered. */
+export function agrees(code: string, attempt: Attempt): boolean {
+  if (attempt.action === "submit") return (code === attempt.guess) === attempt.opened;
+  const { aligned, displaced } = feedback(code, attempt.guess);
+  return aligned === attempt.aligned && displaced === attempt.displaced;
+}
+
+/** The most candidates that one answer to `guess` leaves. Counting stops at `limit`. */
+export function worstCaseOf(
+  candidates: readonly string[],
+  guess: string,
+  limit: number = Infinity,
+): number {
+  const sizes = new Array<number>((guess.length + 1) ** 2).fill(0);
+  let worst = 0;
+  for (const code of candidates) {
+    const { aligned, displaced } = feedback(code, guess);
+    worst = Math.max(worst, ++sizes[aligned * (guess.length + 1) + displaced]);
+    if (worst >= limit) break;
+  }
+  return worst;
+}
+
+/** The probe whose worst answer leaves the fewest of the candidates, preferring one of them. */
+export function bestProbe(rules: LockRules, candidates: readonly string[]): Probe {
+  const affordable = Math.floor(COMPARISON_BUDGET / candidates.length);
+  const exact = affordable >= codeCount(rules);
+  const share = exact ? Infinity : affordable / 2;
+  const guesses = [
+    ...spread(candidates.length, share).map((index) => candidates[index]),
+    ...spread(codeCount(rules), share).map((index) => codeAt(rules, index)),
+  ];
+  let best = { guess: candidates[0], worstCase: Infinity, exact };
+  for (const guess of guesses) {
+    const worstCase = worstCaseOf(candidates, guess, best.worstCase);
+    if (worstCase < best.worstCase) best = { guess, worstCase, exact };
+  }
+  return best;
+}
+
+/** What the `solver` mind does next. */
+export function nextAttempt(
+  rules: LockRules,
+  history: readonly Attempt[],
+): { readonly action: Attempt["action"]; readonly guess: string; readonly exact: boolean } {
+  const candidates = candidatesAfter(rules, history);
+  // With two codes left a submission tells them apart as well as a probe, and may open the lock.
+  if (candidates.length <= 2 || rules.attempts - history.length <= 1) {
+    return { action: "submit", guess: candidates[0], exact: true };
+  }
+  const { guess, exact } = bestProbe(rules, candidates);
+  return { action: "probe", guess, exact };
+}
+
+function codeAt({ alphabet, length }: LockRules, index: number): string {
+  let code = "";
+  for (let rest = index; code.length < length; rest = Math.floor(rest / alphabet.length)) {
+    code = alphabet[rest % alphabet.length] + code;
+  }
+  return code;
+}
+
+/** All indices below `size`, or `wanted` of them. An even stride would repeat the last glyphs. */
+function spread(size: number, wanted: number): number[] {
+  if (wanted >= size) return Array.from({ length: size }, (_, index) => index);
+  const golden = (Math.sqrt(5) - 1) / 2;
+  return Array.from({ length: wanted }, (_, index) => Math.floor((index * golden % 1) * size));
+}

@@ -1,0 +1,66 @@
+import { UserError } from "../../errors.ts";
+import { printable } from "../../text.ts";
+
+export interface LockRules {
+  readonly length: number;
+  /** Distinct capital letters and digits. */
+  readonly alphabet: string;
+  /** Shared between probes and submissions. */
+  readonly attempts: number;
+}
+
+export const DEFAULT_LOCK: LockRules = { length: 3, alphabet: "ABCDE", attempts: 8 };
+
+export interface Feedback {
+  /** Right glyphs in the right slot. */
+  readonly aligned: number;
+  /** Right glyphs in a wrong slot. */
+  readonly displaced: number;
+}
+
+/** One spent attempt, as the player saw it. */
+export type Attempt =
+  | ({ readonly action: "probe"; readonly guess: string } & Feedback)
+  | { readonly action: "submit"; readonly guess: string; readonly opened: boolean };
+
+/** The rules that the `--lock-*` options describe. Throws a `UserError` for a bad alphabet. */
+export function lockRulesOf(options: {
+  readonly "lock-length"?: number;
+  readonly "lock-alphabet"?: string;
+  readonly "lock-attempts"?: number;
+}): LockRules {
+  const alphabet = (options["lock-alphabet"] ?? DEFAULT_LOCK.alphabet).trim().toUpperCase();
+  if (!/^[A-Z0-9]{2,}$/.test(alphabet) || new Set(alphabet).size < alphabet.length) {
+    throw new UserError(
+      "--lock-alphabet must be two or more different letters or digits, such as ABCDEF, " +
+        `but got "${printable(alphabet, 60)}".`,
+    );
+  }
+  return {
+    length: options["lock-length"] ?? DEFAULT_LOCK.length,
+    alphabet,
+    attempts: options["lock-attempts"] ?? DEFAULT_LOCK.attempts,
+  };
+}
+
+export function codeCount({ alphabet, length }: LockRules): number {
+  return alphabet.length ** length;
+}
+
+/** Mastermind's answer to a guess: each glyph of the secret is matched at most once. */
+export function feedback(secret: string, guess: string): Feedback {
+  let aligned = 0, shared = 0;
+  // A bit for each slot of the secret that a glyph of the guess has already matched.
+  let matched = 0;
+  for (let slot = 0; slot < guess.length; slot++) {
+    const glyph = guess.charCodeAt(slot);
+    if (glyph === secret.charCodeAt(slot)) aligned++;
+    for (let other = 0; other < secret.length; other++) {
+      if (matched & (1 << other) || secret.charCodeAt(other) !== glyph) continue;
+      matched |= 1 << other;
+      shared++;
+      break;
+    }
+  }
+  return { aligned, displaced: shared - aligned };
+}
