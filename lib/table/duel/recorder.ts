@@ -1,0 +1,55 @@
+import { Buffer } from "node:buffer";
+import { closeSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { dirname, format, parse } from "node:path";
+import { UserError } from "../../errors.ts";
+import { messageOf } from "../../text.ts";
+import { Scorecard } from "./scorecard.ts";
+import { layout, type Meta, type ToolResult, toolStep } from "./transcript.ts";
+
+export interface Recorder extends Disposable {
+  /** The file being written, which has a number added if the one asked for exists. */
+  readonly path: string;
+  /** Adds one tool call, with the `CallToolResult` that the client was sent. */
+  record(tool: string, input: unknown, reply: ToolResult): void;
+}
+
+/**
+ * Records someone's own client at play. The file is a whole transcript after every call, because
+ * clients end their servers without warning.
+ */
+export function startRecording(wanted: string, about: Partial<Meta> = {}): Recorder {
+  const { path, file } = createBeside(wanted);
+  const scorecard = new Scorecard();
+  let turns = 0, kept = 0;
+  const append = (text: string): void => {
+    const closing = layout.closing(scorecard.summary({ turns, tokens_in: 0, tokens_out: 0 }));
+    ftruncateSync(file, kept + writeSync(file, text + closing, kept));
+    kept += Buffer.byteLength(text);
+  };
+  append(layout.opening({ backend: "client", model: null, seed: null, ...about }));
+  return {
+    path,
+    record(tool, input, reply): void {
+      const step = toolStep(tool, input, reply);
+      scorecard.note(step);
+      turns++;
+      append(layout.step(step));
+    },
+    [Symbol.dispose]: () => closeSync(file),
+  };
+}
+
+function createBeside(wanted: string): { path: string; file: number } {
+  const { dir, name, ext } = parse(wanted);
+  for (let copy = 1;; copy++) {
+    const path = copy === 1 ? wanted : format({ dir, name: `${name}-${copy}`, ext });
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      return { path, file: openSync(path, "wx") };
+    } catch (error) {
+      const { code, syscall } = error as { code?: string; syscall?: string };
+      if (code === "EEXIST" && syscall === "open") continue;
+      throw new UserError(`Cannot record to ${wanted}: ${messageOf(error)}`);
+    }
+  }
+}
