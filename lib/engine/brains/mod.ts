@@ -1,0 +1,64 @@
+/** The built-in brains, by the names that users give them. */
+import type { Role } from "../../chase/mod.ts";
+import { UserError } from "../../errors.ts";
+import { printable } from "../../text.ts";
+import type { BrainFactory } from "../brain.ts";
+import { aimless, greedy, safeWalker } from "./baselines.ts";
+import { erring } from "./erring.ts";
+import { evader, openspace } from "./evaders.ts";
+import { architect, trapper } from "./hunters.ts";
+import { alphaBetaThief, fixedDepthPolice, lookaheadPolice } from "./lookahead.ts";
+import { solverThief } from "./thief.ts";
+
+export { lookaheadPolice };
+
+export interface BuiltInBrain {
+  readonly name: string;
+  readonly roles: readonly Role[];
+  readonly summary: string;
+  readonly factories: Readonly<Partial<Record<Role, BrainFactory>>>;
+}
+
+const SOLVER = { police: lookaheadPolice, thief: solverThief };
+
+function builtIn(
+  name: string,
+  summary: string,
+  factories: BuiltInBrain["factories"],
+): BuiltInBrain {
+  return { name, roles: Object.keys(factories) as Role[], summary, factories };
+}
+
+export const BRAINS: readonly BuiltInBrain[] = [
+  builtIn("solver", "Plays the proved capture as police and searches as thief", SOLVER),
+  builtIn("architect", "Shrinks the thief's room with fences", { police: architect }),
+  builtIn("openspace", "Keeps as much room as it can", { thief: openspace }),
+  builtIn("greedy", "Walks straight towards the opponent, or straight away", {
+    police: greedy,
+    thief: greedy,
+  }),
+  builtIn("random", "Makes any legal move", { police: aimless, thief: aimless }),
+  builtIn("walker", "Walks at random among the cells out of reach", { thief: safeWalker }),
+  builtIn("evader", "Keeps out of reach, then prefers territory and exits", { thief: evader }),
+  builtIn("alphabeta", "Searches four plies after each move", { thief: alphaBetaThief }),
+  builtIn("trapper", "Herds the thief into a corner and walls its exits", { police: trapper }),
+  ...[4, 6, 8].map((plies) =>
+    builtIn(`lookahead${plies}`, `Searches ${plies} plies ahead`, {
+      police: fixedDepthPolice(plies),
+    })
+  ),
+  builtIn("erring", "The solver, with one move in five made at random", {
+    police: erring(SOLVER.police, aimless, 1 / 5),
+  }),
+];
+
+/** The brain of that name. One that does not play `role` leaves it to `solver`. */
+export function brainFor(name: string, role: Role): BrainFactory {
+  const wanted = name.trim().toLowerCase();
+  const brain = BRAINS.find((known) => known.name === wanted);
+  if (brain === undefined) {
+    const names = BRAINS.map((known) => known.name).join(", ");
+    throw new UserError(`There is no brain called "${printable(name)}". Choose one of: ${names}.`);
+  }
+  return brain.factories[role] ?? SOLVER[role];
+}

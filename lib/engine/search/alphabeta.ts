@@ -1,0 +1,260 @@
+import type { Action, Board, Cell } from "../../chase/mod.ts";
+import { Field } from "./field.ts";
+import { borrowTable, CHECK, DETAIL, KEYS, OWNER, SCORE } from "./transpositions.ts";
+
+/** What one cell of territory is worth, where a step of distance is worth 1. */
+export const TERRITORY_WORTH = 10;
+
+/** The thief's score when it is caught, less the plies that were still to be searched. */
+const CAUGHT = -1_000_000;
+const UNBOUNDED = 2_000_000;
+
+/** Visiting a position takes about as long as flooding this many words. */
+const NODE_EFFORT = 12;
+
+const AT_LEAST = 1, AT_MOST = 2, EXACT = 3;
+
+// A move is a cell, with this bit set if the police walls it instead of walking to it.
+const WALL = 512;
+const MOVES_PER_PLY = 9;
+
+/** The deepest search, in rounds of one police move and one thief move. */
+export const MAX_ROUNDS = 40;
+
+// Sort keys with the move in their low bits. Searches never overlap, so they share the memory.
+const orders = new Int32Array((2 * MAX_ROUNDS + 1) * MOVES_PER_PLY);
+const MOVE_BITS = 10, MOVE_MASK = 2 ** MOVE_BITS - 1;
+
+const { barrierSlot, barrierCheck, policeSlot, thiefSlot } = KEYS;
+
+export interface Setup {
+  readonly board: Board;
+  readonly barriersLeft: number;
+  /** The moves that the police has left. */
+  readonly policeMoves: number;
+  /** What the thief gains for each barrier that the police spends. */
+  readonly barrierWorth: number;
+  /** The search gives up past this much `effort`. */
+  readonly effortLimit: number;
+}
+
+/** A score from the thief's side: 0 or more while it is free, else minus one over the moves left. */
+export type Safety = number;
+
+/** Alpha-beta over both players' moves and the police's barriers, with both cells known. */
+export class AlphaBeta {
+  readonly #setup: Setup;
+  readonly #field: Field;
+  readonly #entries: Int32Array;
+  readonly #mask: number;
+  readonly #owner: number;
+  readonly #killers: number[] = [];
+  #barriersSpent = 0;
+  #slotHash = 0;
+  #checkHash = 0;
+  /** Whether the game ends at the horizon, so that a threat there is empty. */
+  #lastRound = false;
+
+  constructor(setup: Setup) {
+    this.#setup = setup;
+    this.#field = new Field(setup.board);
+    const table = borrowTable(setup.effortLimit / (4 * NODE_EFFORT));
+    this.#entries = table.entries;
+    this.#mask = table.mask;
+    this.#owner = table.owner;
+  }
+
+  get effort(): number {
+    return this.#field.effort;
+  }
+
+  /** Once true, the last score and all later ones mean nothing. */
+  get exhausted(): boolean {
+    return this.#field.effort > this.#setup.effortLimit;
+  }
+
+  /**
+   * The thief's safety with the police to move, `rounds` ahead. A result at or below `floor` is
+   * only an upper bound.
+   */
+  afterThief(police: Cell, thief: Cell, rounds: number, floor: Safety = -Infinity): Safety {
+    const plies = this.#horizon(rounds);
+    const beta = floor < 0 ? UNBOUNDED : -Math.floor(floor);
+    return safetyOf(-this.#search(police, thief, plies, -UNBOUNDED, beta), plies);
+  }
+
+  /**
+   * The thief's safety once the police plays `action`, which begins the first of `rounds`. A result
+   * at or above `ceiling` is only a lower bound.
+   */
+  afterPolice(
+    police: Cell,
+    action: Action,
+    thief: Cell,
+    rounds: number,
+    ceiling: Safety = Infinity,
+  ): Safety {
+    const walls = action.kind === "barrier";
+    if (action.cell === thief || (walls && this.#onlyExit(thief) === action.cell)) return -1;
+    const plies = this.#horizon(rounds);
+    const beta = Math.max(0, Math.min(UNBOUNDED, Math.ceil(ceiling)));
+    const move = walls ? action.cell | WALL : action.cell;
+    return safetyOf(this.#play(police, thief, move, plies, -UNBOUNDED, beta), plies);
+  }
+
+  #horizon(rounds: number): number {
+    this.#lastRound = rounds >= this.#setup.policeMoves;
+    return 2 * Math.min(rounds, this.#setup.policeMoves, MAX_ROUNDS);
+  }
+
+  /** Negamax: the score for the player to move, who is the police when `plies` is even. */
+  #search(police: Cell, thief: Cell, plies: number, alpha: number, beta: number): number {
+    const policeToMove = (plies & 1) === 0;
+    if (policeToMove && (plies > 0 || !this.#lastRound) && this.#canCapture(police, thief)) {
+      return plies - CAUGHT;
+    }
+    this.#field.effort += NODE_EFFORT;
+    if (this.exhausted) return 0;
+
+    const entries = this.#entries;
+    const slot = 4 *
+      ((this.#slotHash ^ policeSlot[police] ^ thiefSlot[thief] ^ plies) & this.#mask);
+    const check = this.#checkHash ^ (police | thief << 9 | plies << 18 | +this.#lastRound << 25);
+    if (entries[slot + OWNER] === this.#owner && entries[slot + CHECK] === check) {
+      const score = entries[slot + SCORE], bound = entries[slot + DETAIL] & EXACT;
+      if (bound === EXACT || (bound === AT_LEAST ? score >= beta : score <= alpha)) return score;
+    }
+
+    let best = -UNBOUNDED, bestMove = 0, bound = EXACT;
+    if (plies === 0) best = -this.#evaluate(police, thief);
+    else {
+      const first = plies * MOVES_PER_PLY;
+      const end = this.#listMoves(police, thief, plies, first);
+      // Only a thief can be without moves: every cell that it could take is in reach.
+      if (end === first) return CAUGHT - (plies - 1);
+      for (let at = first; at < end && best < beta; at++) {
+        const move = takeBest(at, end);
+        const score = -this.#play(police, thief, move, plies, -beta, -Math.max(alpha, best));
+        if (score > best) best = score, bestMove = move;
+      }
+      if (best >= beta) this.#killers[plies] = bestMove;
+      bound = best >= beta ? AT_LEAST : best <= alpha ? AT_MOST : EXACT;
+    }
+    entries[slot + OWNER] = this.#owner;
+    entries[slot + CHECK] = check;
+    entries[slot + SCORE] = best;
+    entries[slot + DETAIL] = bound | bestMove << 2;
+    return best;
+  }
+
+  /** The score for the other player after `move`. */
+  #play(
+    police: Cell,
+    thief: Cell,
+    move: number,
+    plies: number,
+    alpha: number,
+    beta: number,
+  ): number {
+    if (plies & 1) return this.#search(police, move, plies - 1, alpha, beta);
+    if (move < WALL) return this.#search(move, thief, plies - 1, alpha, beta);
+    this.#toggle(move - WALL, 1);
+    const score = this.#search(police, thief, plies - 1, alpha, beta);
+    this.#toggle(move - WALL, -1);
+    return score;
+  }
+
+  #toggle(cell: Cell, spent: number): void {
+    this.#field.toggle(cell);
+    this.#barriersSpent += spent;
+    this.#slotHash ^= barrierSlot[cell];
+    this.#checkHash ^= barrierCheck[cell];
+  }
+
+  /** Writes the moves into `orders` from `first`, each with how promising it is; returns the end. */
+  #listMoves(police: Cell, thief: Cell, plies: number, first: number): number {
+    const field = this.#field;
+    const { neighbours, blocked } = field;
+    const policeToMove = (plies & 1) === 0;
+    const from = policeToMove ? police : thief;
+    const canWall = policeToMove && this.#barriersSpent < this.#setup.barriersLeft;
+    const killer = this.#killers[plies];
+    const earlier = this.#earlierBest(police, thief, plies);
+    const centre = (blocked.length - 2) >> 1;
+    let end = first;
+    for (let side = 0; side <= 4; side++) {
+      const to = side === 4 ? from : neighbours[4 * from + side];
+      if (blocked[to] !== 0) continue;
+      if (policeToMove) {
+        const nearness = 200 - 2 * field.gap(to, thief);
+        orders[end++] = orderOf(to, 2 * nearness - field.gap(to, centre), earlier, killer);
+        if (canWall && side < 4) orders[end++] = orderOf(to | WALL, nearness, earlier, killer);
+      } else {
+        const gap = field.gap(to, police);
+        if (gap > 1 || (plies === 1 && this.#lastRound)) {
+          orders[end++] = orderOf(to, 200 + gap - 2 * field.gap(to, centre), earlier, killer);
+        }
+      }
+    }
+    return end;
+  }
+
+  /** The best move that the search one round shallower found here, or -1. */
+  #earlierBest(police: Cell, thief: Cell, plies: number): number {
+    if (plies <= 2) return -1;
+    plies -= 2;
+    const entries = this.#entries;
+    const slot = 4 *
+      ((this.#slotHash ^ policeSlot[police] ^ thiefSlot[thief] ^ plies) & this.#mask);
+    const check = this.#checkHash ^ (police | thief << 9 | plies << 18);
+    const found = entries[slot + OWNER] === this.#owner && entries[slot + CHECK] === check;
+    return found ? entries[slot + DETAIL] >> 2 : -1;
+  }
+
+  #canCapture(police: Cell, thief: Cell): boolean {
+    const field = this.#field;
+    const gap = field.gap(police, thief);
+    if (gap !== 2) return gap < 2;
+    if (this.#barriersSpent >= this.#setup.barriersLeft) return false;
+    const exit = this.#onlyExit(thief);
+    return exit >= 0 && field.gap(police, exit) === 1;
+  }
+
+  /** The one open neighbour of `cell`, or -1 if it has more or none. */
+  #onlyExit(cell: Cell): Cell {
+    const { neighbours, blocked } = this.#field;
+    let only = -1;
+    for (let at = 4 * cell; at < 4 * cell + 4; at++) {
+      if (blocked[neighbours[at]] !== 0) continue;
+      if (only >= 0) return -1;
+      only = neighbours[at];
+    }
+    return only;
+  }
+
+  #evaluate(police: Cell, thief: Cell): number {
+    const field = this.#field;
+    field.survey(police, thief);
+    const room = field.distance < 0
+      ? 2 * TERRITORY_WORTH * field.blocked.length
+      : TERRITORY_WORTH * field.territory + field.distance;
+    return room + this.#setup.barrierWorth * this.#barriersSpent;
+  }
+}
+
+function orderOf(move: number, promise: number, earlier: number, killer: number): number {
+  return (move === earlier ? 2000 : move === killer ? 1000 : promise) << MOVE_BITS | move;
+}
+
+/** One step of a selection sort: most positions are cut off before the rest need ordering. */
+function takeBest(first: number, end: number): number {
+  let best = first;
+  for (let at = first + 1; at < end; at++) if (orders[at] > orders[best]) best = at;
+  const order = orders[best];
+  orders[best] = orders[first];
+  return order & MOVE_MASK;
+}
+
+function safetyOf(score: number, plies: number): Safety {
+  return score >= 0 ? score + 0 : -1 / ((plies - (CAUGHT - score)) / 2 + 1);
+}

@@ -1,0 +1,118 @@
+/** Looks ahead from a player's view, for the thief and for a police without a proof. */
+import { type Action, actionsOf, barriersLeft, type Cell } from "../../chase/mod.ts";
+import type { Belief, View } from "../brain.ts";
+import { AlphaBeta, MAX_ROUNDS, type Safety, TERRITORY_WORTH } from "./alphabeta.ts";
+
+export { TERRITORY_WORTH };
+export { Field } from "./field.ts";
+
+/** About half of what a laptop does in a millisecond, so that a budget holds on a slow machine. */
+const EFFORT_PER_MS = 60_000;
+
+/** The opponent's likeliest cells are searched until they hold this share of the belief. */
+const COVERAGE = 0.98;
+const MAX_GUESSES = 12;
+
+export interface Limits {
+  /** Rounds of one police move and one thief move. */
+  readonly rounds?: number;
+  /** Becomes a fixed amount of work: no clock is read, so a seed repeats. */
+  readonly budgetMs?: number;
+  /** Actions this close to the best get their exact score; the rest are only known to be worse. */
+  readonly margin?: number;
+  /** What the thief gains for each barrier that the police spends. */
+  readonly barrierWorth?: number;
+}
+
+export interface Option {
+  readonly action: Action;
+  /** Higher is better for the player to move. The police's score is minus the thief's. */
+  readonly score: number;
+  /** The chance that the police can force a capture within the rounds searched. */
+  readonly capture: number;
+}
+
+export interface Ranking {
+  readonly rounds: number;
+  /** The share of the budget used so far, in milliseconds. */
+  readonly spentMs: number;
+  /** Every action on offer, the best first. */
+  readonly options: readonly Option[];
+}
+
+interface Guess {
+  readonly cell: Cell;
+  readonly chance: number;
+}
+
+/**
+ * Ranks the player's actions one round deep, then two, and so on until a limit or the end of the
+ * game. There is always a first ranking. An uncertain opponent is searched on each likely cell.
+ */
+export function* deepen(view: View, limits: Limits): Generator<Ranking> {
+  const { rules, board, role, cell } = view;
+  const { budgetMs = Infinity, margin = 0, barrierWorth = 0 } = limits;
+  const policeMoves = rules.maxSteps - view.step;
+  const guesses = guessesFrom(view.belief);
+  // Enough for one round whatever the budget: at most 45 leaves for each of 5 moves and each guess.
+  const leastEffort = 250 * guesses.length * (12 + board.exits.length ** 2 / 32);
+  const search = new AlphaBeta({
+    board,
+    barriersLeft: barriersLeft(rules, board),
+    policeMoves,
+    barrierWorth,
+    effortLimit: Math.max(leastEffort, budgetMs * EFFORT_PER_MS),
+  });
+  const captureWorth = 20 * TERRITORY_WORTH * board.exits.length;
+  const sign = role === "thief" ? 1 : -1;
+  let actions = actionsOf(rules, board, role, cell);
+
+  const deepest = Math.max(1, Math.min(limits.rounds ?? MAX_ROUNDS, MAX_ROUNDS, policeMoves));
+  for (let rounds = 1; rounds <= deepest; rounds++) {
+    const options: Option[] = [];
+    let best = -Infinity;
+    for (const action of actions) {
+      // A mean over several guesses needs each one's exact value.
+      const bar = guesses.length === 1 ? best - margin - 1 : -Infinity;
+      let score = 0, capture = 0;
+      for (const guess of guesses) {
+        const safety: Safety = role === "thief"
+          ? search.afterThief(guess.cell, action.cell, rounds, bar)
+          : search.afterPolice(cell, action, guess.cell, rounds, -bar);
+        score += sign * guess.chance * (safety < 0 ? safety * captureWorth : safety);
+        if (safety < 0) capture += guess.chance;
+      }
+      if (search.exhausted) return;
+      options.push({ action, score, capture });
+      best = Math.max(best, score);
+    }
+    options.sort((a, b) => b.score - a.score);
+    actions = options.map((option) => option.action);
+    yield { rounds, spentMs: search.effort / EFFORT_PER_MS, options };
+  }
+}
+
+/** The deepest ranking within the limits, or the first of which `enough` is true. */
+export function rank(
+  view: View,
+  limits: Limits,
+  enough: (ranking: Ranking) => boolean = () => false,
+): Ranking {
+  let deepest!: Ranking;
+  for (deepest of deepen(view, limits)) if (enough(deepest)) break;
+  return deepest;
+}
+
+function guessesFrom({ chances, certain, likeliest }: Belief): Guess[] {
+  if (certain) return [{ cell: likeliest, chance: 1 }];
+  const likely = chances.map((chance, cell) => ({ cell, chance }))
+    .sort((a, b) => b.chance - a.chance);
+  const guesses: Guess[] = [];
+  let covered = 0;
+  for (const guess of likely) {
+    if (covered >= COVERAGE || guesses.length === MAX_GUESSES) break;
+    guesses.push(guess);
+    covered += guess.chance;
+  }
+  return guesses.map(({ cell, chance }) => ({ cell, chance: chance / covered }));
+}
