@@ -27,7 +27,6 @@ function roominess(view: View, field: Field, cell: Cell): number {
   field.survey(belief.likeliest, cell);
   const cutOff = field.distance < 0;
   const deadEnd = board.exits[cell].length <= 1;
-  return (cutOff ? 100 : field.territory * belief.chances[belief.likeliest]) +
-    0.5 * mobility(board, cell, belief.likeliest) +
-    0.5 * Math.min(4, meanDistance(view, cell)) - (deadEnd ? 10 : 0);
+  return (cutOff ? 100 : 0) + mobility(board, cell, belief.likeliest) + field.territory / 10 +
+    Math.min(4, meanDistance(view, cell)) / 2 - (deadEnd ? 10 : 0);
 }

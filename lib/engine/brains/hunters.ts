@@ -1,9 +1,10 @@
 /** Police that follow rules of thumb and look one exchange ahead. */
 import { type Action, actionsOf, barriersLeft, type Board, type Cell } from "../../chase/mod.ts";
 import { emptyBoard, withBarrier } from "../../chase/mod.ts";
+import type { Random } from "../../random.ts";
 import type { BrainFactory, View } from "../brain.ts";
 import { Field, rank, TERRITORY_WORTH } from "../search/mod.ts";
-import { bestOf, meanDistance, mobility, moveTo, pounce, reachOf } from "./judgement.ts";
+import { bestOf, meanDistance, mobility, pounce } from "./judgement.ts";
 
 /** Barriers that the architect keeps for the last third of the game. */
 const RESERVE = 3;
@@ -40,20 +41,22 @@ function anchors({ size, barriers }: Board, cell: Cell): number {
 /** Herds the thief towards a corner, then walls its exits one by one. */
 export const trapper: BrainFactory = ({ random }) => ({
   choose(view) {
-    const { board, cell, belief } = view;
-    const thief = belief.likeliest;
-    const field = new Field(board);
-    const herd = (): Action =>
-      moveTo(bestOf(random, reachOf(board, cell), (to) => {
-        field.survey(to, thief);
-        return -field.territory - 3 * Math.max(2, meanDistance(view, to));
-      }));
-    return pounce(view, 0.5) ?? sealExit(view, field) ?? herd();
+    return pounce(view, 0.5) ?? sealExit(view) ?? herd(view, random);
   },
 });
 
+/** The step that leaves the thief's best reply the least territory. */
+function herd(view: View, random: Random): Action {
+  const steps = rank(view, { rounds: 1, margin: Infinity }).options
+    .filter(({ action }) => action.kind === "move");
+  return bestOf(random, steps, ({ action, score }) => {
+    return score - TERRITORY_WORTH * Math.max(2, meanDistance(view, action.cell));
+  }).action;
+}
+
 /** The barrier on an exit of a cornered thief that leaves it least room, if it can still be reached. */
-function sealExit({ rules, board, cell, belief }: View, field: Field): Action | null {
+function sealExit({ rules, board, cell, belief }: View): Action | null {
+  const field = new Field(board);
   const thief = belief.likeliest;
   const exits = board.exits[thief];
   field.survey(cell, thief);
