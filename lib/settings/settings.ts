@@ -4,6 +4,12 @@ import type { Identity } from "../protocol/wire.ts";
 
 export type ProviderName = "template" | "claude_api" | "ollama" | "claude_cli";
 
+/** Who each role is until a team says otherwise. They differ, so that the two can play each other. */
+export const STOCK_TEAMS: Readonly<Record<Role, { groupId: string; port: number }>> = {
+  police: { groupId: "gridblue", port: 8802 },
+  thief: { groupId: "gridgold", port: 8801 },
+};
+
 /** One outside service's allowance, from `rate_limits.json`. */
 export interface ServiceLimits {
   readonly perMinute: number;
@@ -48,7 +54,10 @@ export interface Settings {
     readonly gameUid: string | null;
     readonly roleOrder: "odd_even" | "first_half";
     readonly counted: boolean;
+    /** False if the settings say so, or if `met` holds `opponentId`. */
     readonly firstMeeting: boolean;
+    /** The groups that the ledger shows a counted series against. */
+    readonly met: readonly string[];
     /** The digest that we offer after the series; null means only in reply. */
     readonly consensus: "series_digest" | "settlement_hash" | null;
     /** The digest that the result's `mutual_agreement.sha256` holds. */
@@ -79,10 +88,18 @@ export interface Settings {
   readonly email: {
     /** Whether `play` mails the report by itself. */
     readonly send: boolean;
+    /** Who receives a friendly's report. */
     readonly recipients: readonly string[];
+    /** `enabled = false`: nothing may be mailed, so no series can count. */
+    readonly forbidden: boolean;
   };
   readonly limits: Readonly<Record<"default" | "gmail" | "anthropic" | "ollama", ServiceLimits>>;
-  readonly paths: { readonly logs: string };
+  readonly paths: {
+    readonly logs: string;
+    /** The settings folder and its ledger of counted series; null with the league's defaults. */
+    readonly config: string | null;
+    readonly ledger: string | null;
+  };
   /** Things to tell the user once, such as keys that were ignored. */
   readonly notices: readonly string[];
 }

@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { UserError } from "../errors.ts";
+import { groupId, parseGroupId } from "../settings/fields.ts";
+import { STOCK_TEAMS } from "../settings/settings.ts";
+import { settingsFiles } from "../settings/template.ts";
+import { messageOf, printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import type { spec } from "./specs/init.ts";
+
+export function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const [folder] = operands;
+  if (operands.length !== 1 || folder.trim() === "") {
+    throw new UserError("init takes the one folder to write, as in: gridlock init team");
+  }
+  const stock = STOCK_TEAMS.police;
+  const files = settingsFiles({
+    groupId: options.group === undefined
+      ? groupId.safeParse(basename(resolve(folder))).data ?? stock.groupId
+      : parseGroupId(options.group),
+    port: options.port ?? stock.port,
+  });
+  if (existsSync(join(folder, "game.toml"))) {
+    throw new UserError(`${folder} already holds a game.toml, and init overwrites nothing.`);
+  }
+  try {
+    Deno.mkdirSync(folder, { recursive: true });
+    for (const [name, text] of Object.entries(files)) {
+      console.log(printable(place(join(folder, name), text)));
+    }
+  } catch (error) {
+    throw new UserError(`Cannot write to ${folder}: ${messageOf(error)}.`);
+  }
+  const next = `Edit ${join(folder, "game.toml")}, then run: gridlock doctor --config ${folder}`;
+  console.log(`\n${printable(next)}`);
+  return Promise.resolve(0);
+}
+
+/** An agreed `game.json` may be there already and stays. A `.gitignore` gains what it lacks. */
+function place(path: string, text: string): string {
+  if (!existsSync(path)) {
+    Deno.writeTextFileSync(path, text, { createNew: true });
+    return `Wrote ${path}`;
+  }
+  if (basename(path) !== ".gitignore") return `Kept  ${path}`;
+  const present = Deno.readTextFileSync(path).split(/\r?\n/);
+  const missing = text.split("\n").filter((line) => /^[^#]/.test(line) && !present.includes(line));
+  if (missing.length === 0) return `Kept  ${path}`;
+  Deno.writeTextFileSync(path, `\n${missing.join("\n")}\n`, { append: true });
+  return `Added ${missing.join(", ")} to ${path}`;
+}
