@@ -1,0 +1,85 @@
+// No JSX here: its runtime would be imported first, and load React before the environment is set.
+import "./environment.ts";
+import { constants } from "node:os";
+import process from "node:process";
+import { render } from "ink";
+// @ts-types="@types/react"
+import { createElement, type ReactNode } from "react";
+import { useKeys } from "./keys.ts";
+
+export interface Screen {
+  /** Draws `node` in place of the last one. Components keep their state. */
+  update(node: ReactNode): void;
+  /** Gives the terminal back. */
+  close(): void;
+  /** Settles once the screen is gone: by `close`, by Ink's `exit`, or with a component's error. */
+  readonly closed: Promise<void>;
+}
+
+export interface ScreenOptions {
+  /**
+   * Called on Ctrl-C and on a signal to end. By default Ctrl-C closes the screen and a signal ends
+   * the process.
+   */
+  readonly onInterrupt?: () => void;
+}
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+// Uncaught errors are reported without an `unload`, and would be printed on the screen we leave.
+const LAST_EVENTS = ["unload", "error", "unhandledrejection"] as const;
+
+// Terminals disagree on the width of some characters. Unwrapped, a long line spoils only itself.
+const WRAP_OFF = "\x1b[?7l";
+const WRAP_ON = "\x1b[?7h";
+
+/**
+ * Shows an Ink app on the alternate screen, and restores the terminal however the process ends.
+ * Import this module, or `environment.ts`, before any module that holds JSX.
+ *
+ * @example
+ * await showScreen(<Replay games={games} />).closed;
+ */
+export function showScreen(node: ReactNode, { onInterrupt }: ScreenOptions = {}): Screen {
+  const framed = (child: ReactNode): ReactNode =>
+    createElement(Interruptible, { onInterrupt: onInterrupt ?? close }, child);
+  const onSignal = (signal: typeof SIGNALS[number]): void =>
+    onInterrupt ? onInterrupt() : Deno.exit(128 + constants.signals[signal]);
+  const signalListeners = SIGNALS.map((signal) => [signal, () => onSignal(signal)] as const);
+  let open = true;
+
+  function close(): void {
+    if (!open) return;
+    open = false;
+    for (const [signal, listener] of signalListeners) process.off(signal, listener);
+    for (const event of LAST_EVENTS) removeEventListener(event, close);
+    app.unmount();
+    process.stdout.write(WRAP_ON);
+    if (process.stdin.isRaw) process.stdin.setRawMode(false);
+  }
+
+  // A terminal that has hung up fails every write, and that must not end a game in progress.
+  process.stdout.on("error", () => {});
+  process.stdin.on("error", () => {});
+  process.stdout.write(WRAP_OFF);
+  const app = render(framed(node), {
+    alternateScreen: true,
+    exitOnCtrlC: false,
+    incrementalRendering: true,
+    interactive: true,
+  });
+  for (const [signal, listener] of signalListeners) process.on(signal, listener);
+  for (const event of LAST_EVENTS) addEventListener(event, close);
+
+  return {
+    update: (next) => open ? app.rerender(framed(next)) : undefined,
+    close,
+    closed: app.waitUntilExit().then(() => {}).finally(close),
+  };
+}
+
+function Interruptible(props: { onInterrupt: () => void; children?: ReactNode }): ReactNode {
+  useKeys((key) => {
+    if (key === "ctrl+c") props.onInterrupt();
+  });
+  return props.children;
+}
