@@ -16,34 +16,50 @@ export type Frame = readonly number[];
 // By absolute row and column offset. The league pins these values rather than a formula.
 const BOOK_KERNEL = [[0.9, 0.62, 0.2], [0.62, 0.42, 0.14], [0.2, 0.14, 0.04]];
 
+interface Field {
+  readonly size: number;
+  readonly scent: ScentRules;
+}
+
+const emptyFrames = new Map<number, Frame>();
+
 export function emptyFrame(size: number): Frame {
-  return new Array<number>(size * size).fill(0);
+  let frame = emptyFrames.get(size);
+  if (frame === undefined) {
+    // Filled with a fraction first, so that V8 stores it, and every copy, as unboxed doubles.
+    emptyFrames.set(size, frame = Array.from({ length: size * size }, () => 0.5).fill(0));
+  }
+  return frame;
 }
 
 /** The frame that a player sends after a turn that ends on `cell`. */
-export function advanceScent(
-  rules: { readonly size: number; readonly scent: ScentRules },
-  model: ScentModel,
-  previous: Frame,
-  cell: Cell,
-): Frame {
+export function advanceScent(rules: Field, model: ScentModel, previous: Frame, cell: Cell): Frame {
   const { emit, decay } = rules.scent;
-  const deposit = depositAt(rules, model, cell);
-  const next = deposit.slice();
-  for (let at = 0; at < next.length; at++) {
-    next[at] = model === "subtractive"
-      ? thousandths(Math.max(0, Math.max(previous[at], deposit[at]) - decay))
-      : Math.min(emit, (1 - decay) * previous[at] + deposit[at]);
+  const next = depositAt(rules, model, cell).slice();
+  if (model === "subtractive") {
+    for (let at = 0; at < next.length; at++) {
+      const left = (previous[at] > next[at] ? previous[at] : next[at]) - decay;
+      next[at] = left > 0 ? thousandths(left) : 0;
+    }
+  } else {
+    for (let at = 0; at < next.length; at++) {
+      next[at] = Math.min(emit, (1 - decay) * previous[at] + next[at]);
+    }
   }
   return next;
 }
 
+const knownDeposits = new WeakMap<ScentRules, Record<ScentModel, Frame[]>[]>();
+
 /** What one turn on `cell` adds, before any decay. */
-export function depositAt(
-  { size, scent }: { readonly size: number; readonly scent: ScentRules },
-  model: ScentModel,
-  cell: Cell,
-): Frame {
+export function depositAt(rules: Field, model: ScentModel, cell: Cell): Frame {
+  let bySize = knownDeposits.get(rules.scent);
+  if (bySize === undefined) knownDeposits.set(rules.scent, bySize = []);
+  const known = bySize[rules.size] ??= { subtractive: [], multiplicative: [] };
+  return known[model][cell] ??= lay(rules, model, cell);
+}
+
+function lay({ size, scent }: Field, model: ScentModel, cell: Cell): Frame {
   const reach = Math.floor(scent.window / 2);
   const deposit = emptyFrame(size).slice();
   const row = Math.floor(cell / size), col = cell % size;

@@ -1,0 +1,145 @@
+import { type Action, type Board, type Cell, distancesFrom, emptyBoard } from "../chase/mod.ts";
+import { isBarrier, rival, type Role, type Rules, withBarrier } from "../chase/mod.ts";
+import { LEAGUE_TERMS } from "../protocol/terms.ts";
+import type { Random } from "../random.ts";
+import { type City, compose, findingOf, type Honesty, type Manner } from "../talk/mod.ts";
+import { readHint, type Speech, tested, trustIn, UNTESTED } from "../talk/mod.ts";
+import type { Belief, Signal, View } from "./brain.ts";
+import { Tracker } from "./tracker.ts";
+
+/** What carries over from one sub-game to the next: both sides' record of hints. Plain data. */
+export interface Reputation {
+  readonly theirs: Honesty;
+  readonly ours: Honesty;
+}
+
+export interface PlayerOptions {
+  readonly rules: Rules;
+  readonly role: Role;
+  /** Drawn on by `speak` alone, so `hear` and `played` rebuild a player exactly. */
+  readonly random: Random;
+  /** The city that hints speak of. Default: the league's. */
+  readonly setting?: string;
+  /** Treat scent as a noisy reading and never invert it. Default: false. */
+  readonly beliefLock?: boolean;
+  /** The `reputation` of the player of the previous sub-game. Default: strangers. */
+  readonly reputation?: Reputation;
+  /** Default: `banked`. */
+  readonly manner?: Manner;
+}
+
+/** A capture is in the air when the two are this many steps apart, or fewer. */
+const CLOSE_QUARTERS = 2;
+
+/** One side's knowledge in one sub-game. It is never told where the opponent is. */
+export class Player {
+  readonly #options: PlayerOptions;
+  readonly #city: City;
+  readonly #tracker: Tracker;
+  #belief: Belief;
+  #cell: Cell;
+  #board: Board;
+  #heard: readonly Signal[] = [];
+  #played: readonly Action[] = [];
+  /** Our last claim, until the thief's next turn shows that it missed. */
+  #claimed: Cell | null = null;
+  #ownHonesty: Honesty;
+
+  constructor(options: PlayerOptions) {
+    const { rules, role, beliefLock = false, reputation } = options;
+    this.#options = options;
+    this.#city = { size: rules.size, setting: options.setting ?? LEAGUE_TERMS.setting };
+    const honesty = reputation?.theirs ?? UNTESTED;
+    this.#tracker = new Tracker({ rules, opponent: rival(role), beliefLock, honesty });
+    this.#belief = this.#tracker.belief;
+    this.#cell = rules.start[role];
+    this.#board = emptyBoard(rules.size);
+    this.#ownHonesty = reputation?.ours ?? UNTESTED;
+  }
+
+  /** How honest the opponent's hints seem, from 0 to 1. */
+  get trust(): number {
+    return trustIn(this.#tracker.honesty);
+  }
+
+  /** How honest our own hints would seem to a listener like us, from 0 to 1. */
+  get credibility(): number {
+    return trustIn(this.#ownHonesty);
+  }
+
+  get reputation(): Reputation {
+    return { theirs: this.#tracker.honesty, ours: this.#ownHonesty };
+  }
+
+  view(): View {
+    const { rules, role } = this.#options;
+    return {
+      rules,
+      role,
+      step: this.#played.length + 1,
+      cell: this.#cell,
+      board: this.#board,
+      belief: this.#belief,
+      heard: this.#heard,
+      played: this.#played,
+    };
+  }
+
+  /** Takes in a turn of the opponent. A thief's concession is not one: it means our claim hit. */
+  hear(signal: Signal): void {
+    const mover = rival(this.#options.role);
+    const barrier = mover === "police" ? signal.barrier : null;
+    const claim = mover === "police" ? signal.claim : null;
+    if (barrier !== null) this.#wall(barrier);
+    this.#tracker.observe(
+      { mover, board: this.#board, watcher: this.#cell, missed: this.#claimed, barrier, claim },
+      signal.scent,
+      readHint(signal.hint, this.#city),
+    );
+    this.#claimed = null;
+    this.#belief = this.#tracker.belief;
+    this.#heard = [...this.#heard, signal];
+  }
+
+  /** The template hint for an action about to be played. It changes nothing that we know. */
+  speak(action: Action): Speech {
+    const { rules, role, random, manner = "banked" } = this.#options;
+    const cell = this.#cellAfter(action);
+    return compose(random, manner, {
+      city: this.#city,
+      role,
+      cell,
+      maxWords: rules.hintMaxWords,
+      credibility: this.credibility,
+      decisive: distancesFrom(this.#board, cell)[this.#belief.likeliest] <= CLOSE_QUARTERS,
+    });
+  }
+
+  /** Records our own turn, with the hint as it was sent. A police turn claims `action.cell`. */
+  played(action: Action, hint: string): void {
+    const from = this.#cell, said = readHint(hint, this.#city);
+    this.#cell = this.#cellAfter(action);
+    if (action.kind === "barrier") this.#wall(action.cell);
+    if (this.#options.role === "police") this.#claimed = action.cell;
+    if (said !== null) {
+      this.#ownHonesty = tested(this.#ownHonesty, said, findingOf(said, from, this.#cell));
+    }
+    this.#played = [...this.#played, action];
+  }
+
+  /**
+   * After the audit: tests the opponent's hints against its revealed cells, step 1 first. Without
+   * scent this is the only test that most hints get. Call it before reading `reputation`.
+   */
+  review(path: readonly Cell[]): void {
+    this.#tracker.review(path);
+  }
+
+  #cellAfter(action: Action): Cell {
+    return action.kind === "move" ? action.cell : this.#cell;
+  }
+
+  #wall(cell: Cell): void {
+    if (!isBarrier(this.#board, cell)) this.#board = withBarrier(this.#board, cell);
+  }
+}
