@@ -3,8 +3,7 @@ import "./environment.ts";
 import { constants } from "node:os";
 import process from "node:process";
 import { render } from "ink";
-// @ts-types="@types/react"
-import { createElement, type ReactNode } from "react";
+import { createElement, type ReactNode } from "./react.ts";
 import { useKeys } from "./keys.ts";
 
 export interface Screen {

@@ -1,0 +1,82 @@
+/** The keys: those that apply now on the last line, and all of them on the help page. */
+import { Text } from "ink";
+import type { Picture } from "../../lib/peer/picture.ts";
+import { Legend } from "../board.tsx";
+import type { ReactNode } from "../react.ts";
+import { WARN } from "../theme.ts";
+import { type Binding, KeyBar, KeyList, Line } from "../widgets.tsx";
+import { playedByHand, type Watch } from "./watch.ts";
+
+export function Footer({ picture, watch }: { picture: Picture; watch: Watch }): ReactNode {
+  const warning = watch.overlay === "quit" && picture.stage !== "done"
+    ? "Quit the match? The opponent will not wait long.  y quit   n stay"
+    : watch.refusal;
+  if (warning === null) return <KeyBar keys={keysNow(picture, watch)} />;
+  return (
+    <Line>
+      <Text color={WARN} bold>{` ${warning}`}</Text>
+    </Line>
+  );
+}
+
+function keysNow(picture: Picture, watch: Watch): Binding[] {
+  if (picture.stage === "done") {
+    return [["any key", watch.frozen === null ? "leave" : "show the result"]];
+  }
+  if (watch.overlay === "help") return [["any key", "back"]];
+  const always: Binding[] = [["?", "help"], ["q", "quit"]];
+  const byHand = playedByHand(picture);
+  if (watch.frozen !== null) return [[byHand ? "p" : "space", "resume"], ...always];
+  if (!byHand) {
+    const pace = watch.paceMs === 0 ? "full" : `${watch.paceMs} ms a turn`;
+    return [["space", "pause"], ["+ -", `speed: ${pace}`], ...always];
+  }
+  if (watch.walling) return [["←↑↓→", "place the barrier"], ["esc", "cancel"], ...always];
+  return [
+    ["←↑↓→", "move"],
+    ["space", "stay"],
+    ...picture.role === "police" ? [["b", "barrier"] as const] : [],
+    watch.advised ? ["enter", "follow advice"] : ["h", "advice"],
+    ["p", "pause"],
+    ...always,
+  ];
+}
+
+const PLAYING: readonly Binding[] = [
+  ["arrows, wasd", "move"],
+  ["space, .", "stay"],
+  ["b", "as police, place a barrier with the next direction; or hold shift"],
+  ["h, enter", "show or hide the solver's advice, and follow it"],
+];
+
+export function Help({ picture }: { picture: Picture }): ReactNode {
+  const sparring = picture.opponentUrl === null;
+  const byHand = playedByHand(picture);
+  return (
+    <>
+      <KeyList
+        keys={[
+          ...byHand ? PLAYING : [],
+          [byHand ? "p" : "space, p", sparring ? "pause" : "freeze the picture; the match goes on"],
+          ["+ -", "faster, slower"],
+          ["q", sparring ? "quit" : "quit, after asking"],
+          ["ctrl-c", "quit at once; finished sub-games are kept"],
+        ]}
+      />
+      <Line />
+      <Line>The board shows only what this peer knows. The opponent's cell is deduced.</Line>
+      <Legend />
+      <Line />
+      <KeyList
+        keys={[
+          ["P, T", "the police and the thief; the opponent appears only when certain"],
+          ["Belief", "the chance that the opponent is on a cell"],
+          ["Scent", "the trail that the opponent sends with each turn"],
+          ["Trust", "how honest its hints have seemed"],
+          ["Forecast", "police moves within which capture is proved"],
+          ["✓ ✗", "the audit's verdict on a finished sub-game"],
+        ]}
+      />
+    </>
+  );
+}

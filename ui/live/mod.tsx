@@ -1,0 +1,71 @@
+// No JSX here: its runtime would load React before `terminal.tsx` has set the environment.
+import { showScreen } from "../terminal.tsx";
+import type { Controls, Picture } from "../../lib/peer/picture.ts";
+import { messageOf, printable } from "../../lib/text.ts";
+import { createElement, type ReactNode } from "../react.ts";
+import { Live } from "./live.tsx";
+import { newWatch, press } from "./watch.ts";
+
+export interface LiveScreen {
+  /** Cheap at any rate: only the newest picture is drawn. */
+  update(picture: Picture): void;
+  close(): Promise<void>;
+}
+
+const SHORTEST_REST_MS = 35;
+/** The rest after a frame, in frames. Moves are chosen on this thread, and keep most of it. */
+const REST_PER_FRAME = 2;
+/** How often the clocks and the spinner move when nothing else does. */
+const TICK_MS = 500;
+
+/** Shows a series as it is played, and passes the keyboard's requests to `controls`. */
+export function showLive(
+  first: Picture,
+  controls: Controls,
+  options: { readonly paceMs: number },
+): LiveScreen {
+  let picture = first;
+  let watch = newWatch(options.paceMs);
+  let restedAt = 0;
+  let pending: ReturnType<typeof setTimeout> | undefined;
+
+  function view(): ReactNode {
+    return createElement(Live, { picture, watch, now: Date.now(), onKey });
+  }
+
+  function onKey(key: string): void {
+    watch = press(watch, key, picture, controls);
+    drawSoon();
+  }
+
+  function drawSoon(): void {
+    pending ??= setTimeout(() => {
+      pending = undefined;
+      const start = performance.now();
+      screen.update(view());
+      const end = performance.now();
+      restedAt = end + Math.max(SHORTEST_REST_MS, (end - start) * REST_PER_FRAME);
+    }, Math.max(0, restedAt - performance.now()));
+  }
+
+  const screen = showScreen(view(), { onInterrupt: () => controls.quit() });
+  const clock = setInterval(() => picture.stage !== "done" && drawSoon(), TICK_MS);
+  // A fault in the screen must not forfeit the match.
+  const closed = screen.closed
+    .catch((error) => console.error(`The screen failed: ${printable(messageOf(error))}`))
+    .finally(() => {
+      clearInterval(clock);
+      clearTimeout(pending);
+    });
+
+  return {
+    update(next) {
+      picture = next;
+      drawSoon();
+    },
+    close() {
+      screen.close();
+      return closed;
+    },
+  };
+}

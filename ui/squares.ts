@@ -1,0 +1,113 @@
+/** How each square of the board looks, at any cell size, with or without colour. */
+import { type Board, type Cell, type Frame, isBarrier, pointOf } from "../lib/chase/mod.ts";
+import type { Role } from "../lib/chase/mod.ts";
+import { COLOUR } from "./environment.ts";
+import type { Size } from "./layout.ts";
+import { BOARD } from "./theme.ts";
+
+export interface Scene {
+  readonly board: Board;
+  readonly pieces: readonly {
+    readonly role: Role;
+    readonly cell: Cell;
+    readonly caption: string;
+  }[];
+  /** For each cell, the chance that the unseen player is on it. */
+  readonly chances: readonly number[] | null;
+  readonly scent: Frame | null;
+  /** One character on each of some cells, such as the moves on offer. */
+  readonly signs: readonly { readonly cell: Cell; readonly sign: string; readonly best: boolean }[];
+}
+
+export interface Square {
+  /** As many as the cell is tall, each as long as it is wide. */
+  readonly lines: readonly string[];
+  readonly background: string;
+  readonly colour: string;
+  readonly bold: boolean;
+}
+
+const LETTERS: Readonly<Record<Role, readonly string[]>> = {
+  police: ["█▀▀▀▄", "█▄▄▄▀", "█    "],
+  thief: ["▀▀█▀▀", "  █  ", "  █  "],
+};
+const SCENT_DOTS = [".", "..", ":.", "::"];
+/** A smaller chance would read as 0%. */
+const FAINTEST_CHANCE = 0.005;
+
+export function squaresOf(scene: Scene, size: Size): Square[] {
+  const peakChance = Math.max(...scene.chances ?? [0]);
+  const peakScent = Math.max(...scene.scent ?? [0]);
+  return scene.board.exits.map((_, cell) => {
+    const chance = scene.chances?.[cell] ?? 0;
+    const scent = scene.scent?.[cell] ?? 0;
+    const [row, col] = pointOf(scene.board.size, cell);
+    const ground = chance >= FAINTEST_CHANCE
+      ? believed(chance, peakChance, size)
+      : scent > 0
+      ? scented(scent, peakScent, size)
+      : plain(BOARD.squares[(row + col) % 2], [COLOUR ? "" : "·"], size);
+    return covering(scene, cell, ground, size) ?? ground;
+  });
+}
+
+/** What stands on the cell and hides the ground, if anything does. */
+function covering(scene: Scene, cell: Cell, ground: Square, size: Size): Square | null {
+  const pieces = scene.pieces.filter((piece) => piece.cell === cell);
+  const walled = isBarrier(scene.board, cell);
+  const sign = scene.signs.find((sign) => sign.cell === cell);
+  if (pieces.length > 0) {
+    const square = piece(pieces, size);
+    if (sign?.best) return { ...square, background: BOARD.advice, colour: BOARD.dark };
+    return walled ? { ...square, background: BOARD.mortar } : square;
+  }
+  if (sign?.best) {
+    const lines = centred([size.width > 2 ? `(${sign.sign})` : `${sign.sign}!`], size);
+    return { lines, background: BOARD.advice, colour: BOARD.dark, bold: true };
+  }
+  if (walled) return barrier(size);
+  return sign === undefined ? null : { ...ground, lines: centred([sign.sign], size), bold: true };
+}
+
+function piece(pieces: Scene["pieces"], size: Size): Square {
+  const [{ role, caption }] = pieces;
+  const initials = pieces.map(({ role }) => role[0].toUpperCase()).toSorted().join("");
+  const label = pieces.length === 1 && size.width > 2 && !COLOUR ? `[${initials}]` : initials;
+  const emblem = size.height >= 5 && pieces.length === 1 ? LETTERS[role] : [label];
+  const lines = size.height > 1 && caption !== "" ? [...emblem, caption] : emblem;
+  return { ...plain(BOARD.piece[role], lines, size), bold: true };
+}
+
+function barrier({ width, height }: Size): Square {
+  const lines = new Array<string>(height).fill((COLOUR ? "▒" : "█").repeat(width));
+  return { lines, background: BOARD.mortar, colour: BOARD.barrier, bold: false };
+}
+
+function believed(chance: number, peak: number, size: Size): Square {
+  // Against the peak alone, an even spread would look as hot as a certainty.
+  const level = levelOf(Math.sqrt(chance * chance / peak), BOARD.belief);
+  const figure = Math.min(Math.round(chance * 100), 99);
+  const square = plain(BOARD.belief[level], [size.width > 2 ? `${figure}%` : `${figure}`], size);
+  return level >= 2 ? { ...square, colour: BOARD.dark, bold: true } : square;
+}
+
+function scented(scent: number, peak: number, size: Size): Square {
+  const level = levelOf((scent / peak) ** 1.25, BOARD.scent);
+  return plain(BOARD.scent[level], [COLOUR ? "" : SCENT_DOTS[level]], size);
+}
+
+function levelOf(share: number, ramp: readonly string[]): number {
+  return Math.min(ramp.length - 1, Math.floor(share * ramp.length));
+}
+
+function plain(background: string, lines: readonly string[], size: Size): Square {
+  return { lines: centred(lines, size), background, colour: BOARD.light, bold: false };
+}
+
+function centred(lines: readonly string[], { width, height }: Size): string[] {
+  const top = Math.floor((height - lines.length) / 2);
+  return Array.from({ length: height }, (_, row) => {
+    const text = (lines[row - top] ?? "").slice(0, width);
+    return text.padStart(Math.floor((width + text.length) / 2)).padEnd(width);
+  });
+}
