@@ -1,0 +1,150 @@
+import { type Action, barriersLeft, type Board, type Cell, type Rules } from "../../chase/mod.ts";
+import { distancesFrom, UNREACHABLE } from "../../chase/mod.ts";
+import { type Family, freeFamily, wallFamily } from "./family.ts";
+import { positionKey, type Strategy } from "./strategy.ts";
+import { symmetriesOf, type Symmetry, turnedBack, wallDirections } from "./symmetry.ts";
+import { CaptureTables, type Line } from "./tables.ts";
+import type { Region } from "./regions.ts";
+
+/** Up to this size the wall is solved during a turn; larger boards take seconds. */
+export const LARGEST_LIVE_BOARD = 7;
+const SIDE_BARRIERS = 3;
+/** No proof of the live families is longer than this many moves for each row of the board. */
+const MOVES_PER_ROW = 5;
+/** A couple of barriers anywhere: briefly on the open board, at length in a small region. */
+const AMBUSH = { spare: 2, moves: 5, smallRegion: 32, movesInSmallRegion: 16 };
+const MAX_TABLE_BYTES = 48 << 20;
+const MAX_ANSWERS = 100_000;
+
+/** A position as one family's tables see it. */
+export interface Approach {
+  readonly tables: CaptureTables;
+  readonly symmetry: Symmetry;
+  readonly region: Region;
+  /** The longest capture worth looking for. */
+  readonly horizon: number;
+}
+
+interface Answer {
+  readonly line: Line | null;
+  readonly within: number;
+}
+
+/**
+ * Forced captures from any position, found on demand and remembered. An answer depends on the
+ * position alone, and following it shortens the next answer by at least one move.
+ */
+export class Proof {
+  readonly #tables = new Map<Family, CaptureTables>();
+  readonly #answers = new Map<string, Answer>();
+  readonly #wall: Family;
+  readonly #ambush = freeFamily(AMBUSH.spare);
+  #strategy: Strategy | null = null;
+
+  constructor(readonly rules: Rules) {
+    this.#wall = wallFamily(rules.size, SIDE_BARRIERS);
+  }
+
+  /** Adds a strategy that was solved ahead of time. */
+  learn(strategy: Strategy): void {
+    this.#strategy = strategy;
+    this.#answers.clear();
+  }
+
+  /**
+   * Police moves that force a capture, with the police to move; null if no proof of at most
+   * `within` moves is found, which does not mean that the thief escapes.
+   */
+  movesToCapture(board: Board, police: Cell, thief: Cell, within?: number): number | null {
+    return this.line(board, police, thief, within)?.moves ?? null;
+  }
+
+  /** An action that keeps to `movesToCapture`. */
+  bestAction(board: Board, police: Cell, thief: Cell, within?: number): Action | null {
+    return this.line(board, police, thief, within)?.actions[0] ?? null;
+  }
+
+  /** `movesToCapture` with every action that keeps to it. Pass the moves left: less is quicker. */
+  line(board: Board, police: Cell, thief: Cell, within = this.rules.maxSteps - 1): Line | null {
+    const key = positionKey(board.barriers, police, thief);
+    let answer = this.#answers.get(key);
+    if (answer === undefined || answer.line === null && answer.within < within) {
+      if (this.#answers.size >= MAX_ANSWERS) this.#answers.clear();
+      answer = { line: this.#search(board, police, thief, within), within };
+      this.#answers.set(key, answer);
+    }
+    return answer.line !== null && answer.line.moves <= within ? answer.line : null;
+  }
+
+  /** The walls that are worth going on with: the most advanced, and any that is finished. */
+  wallApproaches(board: Board, police: Cell): Approach[] {
+    const { size } = board;
+    if (size > LARGEST_LIVE_BOARD) return [];
+    const distances = distancesFrom(board, police);
+    const walls = wallDirections(size).map((symmetry) => {
+      const cells = symmetry.from.filter((_, turned) => turned % size === this.#wall.wall);
+      const built = cells.filter((cell) => board.barriers.includes(cell)).length;
+      return { symmetry, built, sealed: cells.every((cell) => distances[cell] === UNREACHABLE) };
+    });
+    const most = Math.max(...walls.map((wall) => wall.built));
+    return walls.filter(({ built, sealed }) => built === most || sealed).map(({ symmetry }) =>
+      this.#approach(this.#wall, symmetry, board, police, MOVES_PER_ROW * size)
+    );
+  }
+
+  #approach(
+    family: Family,
+    symmetry: Symmetry,
+    board: Board,
+    police: Cell,
+    horizon: number,
+  ): Approach {
+    let tables = this.#tables.get(family);
+    if (tables === undefined || tables.bytes > MAX_TABLE_BYTES) {
+      this.#tables.set(family, tables = new CaptureTables(board.size, family));
+    }
+    const region = tables.regions.enter(
+      board.barriers.map((barrier) => symmetry.to[barrier]),
+      symmetry.to[police],
+      Math.max(0, barriersLeft(this.rules, board)),
+      family.spare,
+    );
+    return { tables, symmetry, region, horizon };
+  }
+
+  #search(board: Board, police: Cell, thief: Cell, within: number): Line | null {
+    const distances = distancesFrom(board, police);
+    if (distances[thief] === UNREACHABLE || board.barriers.includes(thief)) return null;
+    const room = distances.filter((distance) => distance !== UNREACHABLE).length;
+    const ambushMoves = room <= AMBUSH.smallRegion ? AMBUSH.movesInSmallRegion : AMBUSH.moves;
+    const approaches = [
+      this.#approach(this.#ambush, symmetriesOf(board.size)[0], board, police, ambushMoves),
+      ...this.wallApproaches(board, police),
+    ];
+    const prepared = this.#strategy?.line(board, police, thief) ?? null;
+    const longest = Math.max(...approaches.map((approach) => approach.horizon));
+    // All families deepen together, so none is solved further than the quickest needs.
+    for (let moves = 1; moves <= Math.min(within, longest, prepared?.moves ?? within); moves++) {
+      const actions = approaches.filter(({ horizon }) => moves <= horizon).flatMap((
+        { tables, symmetry, region },
+      ) =>
+        tables.capturing(region, symmetry.to[police], symmetry.to[thief], moves)
+          .map((action) => turnedBack(symmetry, action))
+      );
+      if (actions.length > 0) return { moves, actions: distinct(actions) };
+    }
+    return prepared;
+  }
+}
+
+function distinct(actions: readonly Action[]): Action[] {
+  return [...new Map(actions.map((action) => [action.kind + action.cell, action])).values()];
+}
+
+const proofs = new Map<string, Proof>();
+
+/** The one `Proof` for these rules. Start cells and scent make no difference to it. */
+export function proofFor(rules: Rules): Proof {
+  const key = `${rules.size} ${rules.barrierQuota} ${rules.maxSteps}`;
+  return proofs.getOrInsertComputed(key, () => new Proof(rules));
+}

@@ -1,0 +1,157 @@
+import type { Cell } from "../../chase/mod.ts";
+import type { Family } from "./family.ts";
+import { add, bitCount, has, NONE, Packing, withRoom } from "./packing.ts";
+
+/** A number that stands for the cells the police can reach and the barriers it has left there. */
+export type Region = number;
+
+/**
+ * The regions that a family leads to, made on demand. Cells that the police cannot reach are left
+ * out, so barrier sets that differ only beyond a finished wall share one region and one table.
+ */
+export class Regions {
+  readonly packing: Packing;
+  count = 0;
+  /** One set a region: its cells. */
+  open = new Int32Array(1024);
+  /** One set a region: where the family lets the next barrier go. */
+  sites = new Int32Array(1024);
+  /** One set a region: where one more barrier would enclose the thief. */
+  traps = new Int32Array(1024);
+  /** Twice the barriers that the family has left, plus one if the quota has another to enclose. */
+  stock = new Int32Array(512);
+  /** For each region and cell, where a barrier there last led, plus one. */
+  #children = new Int32Array(4096);
+  /** An open-addressed index of the regions, each plus one. */
+  #index = new Int32Array(1024);
+  readonly #wall: Int32Array;
+  readonly #offWall: Int32Array;
+  readonly #unblocked: Int32Array;
+  readonly #reached: Int32Array;
+
+  constructor(size: number, readonly family: Family) {
+    this.packing = new Packing(size);
+    this.#wall = this.packing.setOf((cell) => cell % size === family.wall);
+    this.#offWall = this.packing.setOf((cell) => cell % size !== family.wall);
+    this.#unblocked = new Int32Array(this.packing.words);
+    this.#reached = new Int32Array(this.packing.words);
+  }
+
+  get bytes(): number {
+    return 3 * this.open.byteLength + this.stock.byteLength + this.#children.byteLength +
+      this.#index.byteLength;
+  }
+
+  /** The police's region among `barriers`, with `spare` barriers for off the wall from here on. */
+  enter(barriers: readonly Cell[], police: Cell, quotaLeft: number, spare: number): Region {
+    this.#unblocked.fill(0);
+    for (const barrier of barriers) add(this.#unblocked, 0, barrier);
+    this.#unblocked.forEach((bits, word, set) => {
+      set[word] = ~bits & (this.#wall[word] | this.#offWall[word]);
+    });
+    this.#floodFrom(police);
+    const left = Math.min(quotaLeft, this.#gapsIn(this.#reached) + spare);
+    return this.find(this.#reached, 2 * left + (quotaLeft > left ? 1 : 0));
+  }
+
+  /** Where the police is left after it walls its neighbour `barrier`. */
+  after(region: Region, police: Cell, barrier: Cell): Region {
+    const { cells, words } = this.packing;
+    const known = this.#children[region * cells + barrier] - 1;
+    // A barrier that splits the region has a child on each side; the link holds the latest.
+    if (known !== NONE && has(this.open, known * words, police)) return known;
+    for (let word = 0; word < words; word++) {
+      this.#unblocked[word] = this.open[region * words + word];
+    }
+    this.#unblocked[barrier >> 5] &= ~(1 << barrier);
+    this.#floodFrom(police);
+    const child = this.find(this.#reached, this.stock[region] - 2);
+    this.#children[region * cells + barrier] = child + 1;
+    return child;
+  }
+
+  /** The region with exactly these cells and this stock, made if it is new. */
+  find(open: Int32Array, stock: number): Region {
+    const slot = this.#slotOf(open, 0, stock);
+    if (this.#index[slot] !== 0) return this.#index[slot] - 1;
+    const region = this.#create(open, stock);
+    this.#index[slot] = region + 1;
+    if (this.count * 2 > this.#index.length) this.#reindex();
+    return region;
+  }
+
+  #floodFrom(police: Cell): void {
+    const reached = this.#reached;
+    for (let word = 0; word < reached.length; word++) reached[word] = 0;
+    add(reached, 0, police);
+    while (this.packing.spread(reached, 0, this.#unblocked, 0));
+  }
+
+  #gapsIn(open: Int32Array): number {
+    let gaps = 0;
+    for (let word = 0; word < open.length; word++) gaps += bitCount(open[word] & this.#wall[word]);
+    return gaps;
+  }
+
+  #slotOf(open: Int32Array, at: number, stock: number): number {
+    const { words } = this.packing;
+    let hash = stock;
+    for (let word = 0; word < words; word++) {
+      hash = Math.imul(hash ^ open[at + word], 0x9e3779b1);
+      hash ^= hash >>> 15;
+    }
+    hash = Math.imul(hash, 0x85ebca6b);
+    for (let slot = hash ^ hash >>> 16;; slot++) {
+      slot &= this.#index.length - 1;
+      const region = this.#index[slot] - 1;
+      if (region === NONE) return slot;
+      let differences = this.stock[region] ^ stock;
+      for (let word = 0; word < words; word++) {
+        differences |= this.open[region * words + word] ^ open[at + word];
+      }
+      if (differences === 0) return slot;
+    }
+  }
+
+  #reindex(): void {
+    this.#index = new Int32Array(this.#index.length * 2);
+    for (let region = 0; region < this.count; region++) {
+      const slot = this.#slotOf(this.open, region * this.packing.words, this.stock[region]);
+      this.#index[slot] = region + 1;
+    }
+  }
+
+  #create(open: Int32Array, stock: number): Region {
+    const { cells, words } = this.packing;
+    const region = this.count++, at = region * words;
+    this.open = withRoom(this.open, at + words);
+    this.sites = withRoom(this.sites, at + words);
+    this.traps = withRoom(this.traps, at + words);
+    this.stock = withRoom(this.stock, this.count);
+    this.#children = withRoom(this.#children, this.count * cells);
+    for (let word = 0; word < words; word++) this.open[at + word] = open[word];
+    this.stock[region] = stock;
+    if (stock > 0) this.packing.deadEnds(open, 0, this.traps, at);
+    if (stock > 1) this.#markSites(open, stock >> 1, at);
+    return region;
+  }
+
+  #markSites(open: Int32Array, left: number, at: number): void {
+    const { sites, packing, family } = this;
+    const gaps = this.#gapsIn(open);
+    if (gaps <= family.gaps && left > gaps) {
+      let near = 0;
+      if (family.reach !== null) {
+        for (let word = 0; word < packing.words; word++) {
+          sites[at + word] = this.#offWall[word] & ~open[word];
+        }
+        for (let step = 0; step < family.reach; step++) packing.spread(sites, at, open, 0);
+        for (let word = 0; word < packing.words; word++) near |= sites[at + word];
+      }
+      if (near === 0) sites.set(open, at);
+    }
+    for (let word = 0; word < packing.words; word++) {
+      sites[at + word] |= open[word] & this.#wall[word];
+    }
+  }
+}

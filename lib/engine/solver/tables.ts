@@ -1,0 +1,169 @@
+import type { Action, Cell } from "../../chase/mod.ts";
+import type { Family } from "./family.ts";
+import { has, NONE, withRoom } from "./packing.ts";
+import { type Region, Regions } from "./regions.ts";
+
+/** The longest proof that the tables can hold. */
+export const MAX_MOVES = 250;
+
+/** The police's quickest forced capture within a family. */
+export interface Line {
+  /** Police moves against the best defence, the next one included. */
+  readonly moves: number;
+  /** Every action that captures that soon. */
+  readonly actions: readonly Action[];
+}
+
+// An entry is the one before it, the depth at which it first holds, and a set of cells.
+const EARLIER = 0, DEPTH = 1, SET = 2;
+/** The first entry is the empty set, and ends every list. */
+const NOBODY = 0;
+const WORK_BETWEEN_PULSES = 1 << 16;
+
+/**
+ * For each region, police cell and number of police moves, the set of cells from which a thief on
+ * turn cannot escape. One pass over a set settles every thief cell at once.
+ *
+ * Sets are worked out only when a question needs them, so a region that the police can reach only
+ * with a few moves left is solved only that deep. They grow with the number of moves, and each
+ * police cell keeps a list of the depths at which its set changed.
+ */
+export class CaptureTables {
+  readonly regions: Regions;
+  /** How many sets have been worked out. */
+  work = 0;
+  /** For each region and police cell, its latest entry and the depth it is solved to. */
+  #latest = new Int32Array(4096);
+  #solved = new Uint8Array(4096);
+  #entries = new Int32Array(4096);
+  #entriesEnd: number;
+  /** One set for each depth of the recursion. */
+  readonly #scratch: Int32Array;
+  readonly #pulse: () => void;
+
+  /** `pulse` is called every few milliseconds of work, and may throw to stop it. */
+  constructor(size: number, family: Family, pulse: () => void = () => {}) {
+    this.regions = new Regions(size, family);
+    this.#entriesEnd = SET + this.regions.packing.words;
+    this.#scratch = new Int32Array((MAX_MOVES + 1) * this.regions.packing.words);
+    this.#pulse = pulse;
+  }
+
+  get bytes(): number {
+    return this.regions.bytes + this.#latest.byteLength + this.#solved.byteLength +
+      this.#entries.byteLength;
+  }
+
+  /** The quickest capture in at most `within` moves with the police on turn, or null. */
+  line(region: Region, police: Cell, thief: Cell, within: number): Line | null {
+    const { packing: { words }, open } = this.regions;
+    if (!has(open, region * words, thief)) return null;
+    for (let moves = 1; moves <= Math.min(within, MAX_MOVES); moves++) {
+      const actions = this.capturing(region, police, thief, moves);
+      if (actions.length > 0) return { moves, actions };
+    }
+    return null;
+  }
+
+  /** The actions that force a capture in at most `moves`, this one included. */
+  capturing(region: Region, police: Cell, thief: Cell, moves: number): Action[] {
+    const { regions } = this, { neighbours, around, words } = regions.packing;
+    const at = region * words;
+    const actions: Action[] = [];
+    const stepTo = (cell: Cell): void => {
+      if (cell === thief || this.isDoomed(region, cell, thief, moves - 1)) {
+        actions.push({ kind: "move", cell });
+      }
+    };
+    stepTo(police);
+    for (let slot = police * 5, cell; (cell = neighbours[slot]) !== NONE; slot++) {
+      if (!has(regions.open, at, cell)) continue;
+      stepTo(cell);
+      if (cell === thief) continue;
+      const wins = has(regions.traps, at, thief) && has(around, cell * words, thief) ||
+        has(regions.sites, at, cell) && moves > 1 &&
+          this.isDoomed(regions.after(region, police, cell), police, thief, moves - 1);
+      if (wins) actions.push({ kind: "barrier", cell });
+    }
+    return actions;
+  }
+
+  /** Whether a thief on turn is caught within `moves` police moves, whatever it does. */
+  isDoomed(region: Region, police: Cell, thief: Cell, moves: number): boolean {
+    const entry = this.#entry(region, police, moves);
+    return has(this.#entries, entry + SET, thief);
+  }
+
+  #entry(region: Region, police: Cell, moves: number): number {
+    const { cells } = this.regions.packing;
+    const spot = region * cells + police;
+    if (spot >= this.#solved.length) {
+      this.#solved = withRoom(this.#solved, (region + 1) * cells);
+      this.#latest = withRoom(this.#latest, (region + 1) * cells);
+    }
+    while (this.#solved[spot] < moves) this.#deepen(region, police, spot);
+    const entries = this.#entries;
+    let entry = this.#latest[spot];
+    while (entries[entry + DEPTH] > moves) entry = entries[entry + EARLIER];
+    return entry;
+  }
+
+  /** Solves one police cell one move deeper. */
+  #deepen(region: Region, police: Cell, spot: number): void {
+    if (++this.work % WORK_BETWEEN_PULSES === 0) this.#pulse();
+    const { regions } = this, { packing } = regions, { neighbours, around, words } = packing;
+    const later = this.#solved[spot];
+    const at = region * words, set = this.#scratch, setAt = later * words;
+
+    // Where the police wins on its turn: by a claim, by enclosing, or by dooming the thief.
+    const staying = this.#latest[spot] + SET;
+    for (let word = 0; word < words; word++) {
+      set[setAt + word] = around[police * words + word] | this.#entries[staying + word];
+    }
+    for (let slot = police * 5, cell; (cell = neighbours[slot]) !== NONE; slot++) {
+      if (!has(regions.open, at, cell)) continue;
+      let stepping = NOBODY, walling = NOBODY;
+      if (later > 0) {
+        stepping = this.#entry(region, cell, later);
+        if (has(regions.sites, at, cell)) {
+          walling = this.#entry(regions.after(region, police, cell), police, later);
+        }
+      }
+      const entries = this.#entries, traps = regions.traps;
+      for (let word = 0; word < words; word++) {
+        set[setAt + word] |= traps[at + word] & around[cell * words + word] |
+          entries[stepping + SET + word] | entries[walling + SET + word];
+      }
+    }
+
+    // The thief is doomed wherever no safe cell is within a step.
+    const { open } = regions;
+    for (let word = 0; word < words; word++) {
+      set[setAt + word] = open[at + word] & ~set[setAt + word];
+    }
+    packing.spread(set, setAt, open, at);
+    let changes = 0;
+    for (let word = 0; word < words; word++) {
+      set[setAt + word] ^= open[at + word];
+      changes |= set[setAt + word] ^ this.#entries[staying + word];
+    }
+    this.#solved[spot] = later + 1;
+    if (changes !== 0) this.#record(spot, setAt);
+  }
+
+  #record(spot: number, setAt: number): void {
+    const { words } = this.regions.packing;
+    const entry = this.#entriesEnd;
+    this.#entriesEnd += SET + words;
+    if (this.#entriesEnd > this.#entries.length) {
+      this.#entries = withRoom(this.#entries, this.#entriesEnd);
+    }
+    const entries = this.#entries;
+    entries[entry + EARLIER] = this.#latest[spot];
+    entries[entry + DEPTH] = this.#solved[spot];
+    for (let word = 0; word < words; word++) {
+      entries[entry + SET + word] = this.#scratch[setAt + word];
+    }
+    this.#latest[spot] = entry;
+  }
+}
