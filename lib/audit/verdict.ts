@@ -16,3 +16,10 @@ export interface Audit {
   /** What is worth knowing and accuses nobody. */
   readonly notes: readonly string[];
 }
+
+export type Fault = Exclude<Verdict, { readonly kind: "verified" }>;
+
+/** A fault whose reason starts with the culprit: `fault("illegal", "thief", 4, "jumped")`. */
+export function fault(kind: Fault["kind"], by: Role, step: number | null, deed: string): Fault {
+  return { kind, by, step, reason: `The ${by}${deed.startsWith("'") ? "" : " "}${deed}.` };
+}

@@ -10,17 +10,95 @@ declare global {
   }
 }
 
+/** How deep arrays and objects may nest. League traffic stays under 10. */
+export const MAX_DEPTH = 64;
+
+// No number this large survives as a plain one, so the even numbers from here on are free to stand
+// in for exact numbers while `JSON.parse` runs. A reviver would do the same ten times slower.
+const FIRST_STAND_IN = 2 ** 53;
+
 /**
  * Parses JSON, keeping whole floats and unsafe integers as `JSON.rawJSON` values in Python's
  * spelling. Those fail `z.number()` and cannot be posted to a Worker: see {@link plain}.
+ * Throws a `SyntaxError` for text that is not JSON or nests deeper than {@link MAX_DEPTH}.
  */
 export function parseExact(text: string): unknown {
-  return JSON.parse(text, (_key: string, value: unknown, context?: { source?: string }) => {
-    if (typeof value !== "number" || !Number.isInteger(value)) return value;
-    const token = context?.source ?? "";
-    if (/[.eE]/.test(token)) return JSON.rawJSON(pythonFloat(value));
-    return Number.isSafeInteger(value) ? value : JSON.rawJSON(token);
+  const exact = exactNumbersIn(text);
+  if (exact.length === 0) return JSON.parse(text);
+  let marked = "", from = 0;
+  exact.forEach(({ start, end }, index) => {
+    marked += text.slice(from, start) + (FIRST_STAND_IN + 2 * index);
+    from = end;
   });
+  try {
+    return restored(JSON.parse(marked + text.slice(from)), exact);
+  } catch (error) {
+    JSON.parse(text); // Throws the same error, with the position that the author would see.
+    throw error;
+  }
+}
+
+interface ExactNumber {
+  readonly start: number;
+  readonly end: number;
+  readonly spelling: string;
+}
+
+const QUOTE = 34, PLUS = 43, MINUS = 45, POINT = 46, ZERO = 48, NINE = 57, BACKSLASH = 92;
+const LOWER_CASE = 32, LETTER_E = 101, OPEN_BRACE = 123, CLOSE_BRACE = 125;
+
+/** One pass that skips strings, enforces the depth limit and finds the numbers to keep exact. */
+function exactNumbersIn(text: string): ExactNumber[] {
+  const found: ExactNumber[] = [];
+  let depth = 0;
+  for (let at = 0; at < text.length;) {
+    const start = at, code = text.charCodeAt(at++);
+    if (code === QUOTE) {
+      for (let inner = 0; at < text.length && inner !== QUOTE;) {
+        inner = text.charCodeAt(at++);
+        if (inner === BACKSLASH) at++;
+      }
+    } else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+      let point = false, exponent = false;
+      for (; at < text.length; at++) {
+        const next = text.charCodeAt(at);
+        if (next === POINT) point = true;
+        else if ((next | LOWER_CASE) === LETTER_E) exponent = true;
+        else if ((next < ZERO || next > NINE) && next !== PLUS && next !== MINUS) break;
+      }
+      if (exponent || at - start > 15 || (point && text.charCodeAt(at - 1) === ZERO)) {
+        const spelling = exactSpelling(text.slice(start, at), point || exponent);
+        if (spelling !== null) found.push({ start, end: at, spelling });
+      }
+    } else if ((code | LOWER_CASE) === OPEN_BRACE) { // Brackets differ from braces by that one bit.
+      if (++depth > MAX_DEPTH) throw new SyntaxError(`JSON nests deeper than ${MAX_DEPTH} levels`);
+    } else if ((code | LOWER_CASE) === CLOSE_BRACE) depth--;
+  }
+  return found;
+}
+
+/** Python's spelling of a number that a plain one would misspell, else null. */
+function exactSpelling(token: string, isFloat: boolean): string | null {
+  const value = Number(token);
+  if (isFloat ? !Number.isInteger(value) : Number.isSafeInteger(value)) return null;
+  if (!/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(token)) return null;
+  return isFloat ? pythonFloat(value) : token;
+}
+
+function restored(value: unknown, exact: readonly ExactNumber[]): unknown {
+  if (typeof value === "number" && value >= FIRST_STAND_IN && value < Infinity) {
+    return JSON.rawJSON(exact[(value - FIRST_STAND_IN) / 2].spelling);
+  }
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) value[at] = restored(value[at], exact);
+  } else if (typeof value === "object" && value !== null) {
+    const fields = value as Record<string, unknown>;
+    for (const key in fields) {
+      const item = restored(fields[key], exact);
+      if (item !== fields[key]) fields[key] = item;
+    }
+  }
+  return value;
 }
 
 /** A copy of an exactly parsed value with ordinary numbers throughout. */
@@ -39,20 +117,39 @@ export function spaced(value: unknown): string {
 }
 
 function dumps(value: unknown, comma: string, colon: string): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "number") {
     return Number.isInteger(value) ? String(value) : pythonFloat(value);
   }
-  if (typeof value !== "object" || value === null || JSON.isRawJSON(value)) {
-    return JSON.stringify(value);
-  }
+  if (typeof value !== "object" || value === null) return String(value ?? null);
+  let text = "";
   if (Array.isArray(value)) {
-    return `[${value.map((item) => dumps(item, comma, colon)).join(comma)}]`;
+    for (const item of value) text += (text && comma) + dumps(item, comma, colon);
+    return `[${text}]`;
   }
-  const fields = Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .sort(([a], [b]) => byCodePoint(a, b))
-    .map(([key, item]) => JSON.stringify(key) + colon + dumps(item, comma, colon));
-  return `{${fields.join(comma)}}`;
+  if ("rawJSON" in value && JSON.isRawJSON(value)) return value.rawJSON;
+  for (const { key, quoted } of layoutOf(Object.keys(value))) {
+    const item = (value as Record<string, unknown>)[key];
+    if (item !== undefined) text += (text && comma) + quoted + colon + dumps(item, comma, colon);
+  }
+  return `{${text}}`;
+}
+
+type Layout = readonly { readonly key: string; readonly quoted: string }[];
+
+// The records of a game share a handful of shapes, so their keys are sorted and quoted once.
+const recentLayouts: { readonly keys: readonly string[]; readonly layout: Layout }[] = [];
+const LAYOUTS_KEPT = 32;
+
+function layoutOf(keys: readonly string[]): Layout {
+  for (const known of recentLayouts) {
+    if (known.keys.length === keys.length && known.keys.every((key, at) => key === keys[at])) {
+      return known.layout;
+    }
+  }
+  const layout = keys.toSorted(byCodePoint).map((key) => ({ key, quoted: JSON.stringify(key) }));
+  if (recentLayouts.unshift({ keys, layout }) > LAYOUTS_KEPT) recentLayouts.pop();
+  return layout;
 }
 
 /** Python's string order. JavaScript's own compares UTF-16 units, which differs past U+FFFF. */

@@ -1,0 +1,56 @@
+/** How a player's scent and hints compare with its revealed path. Neither decides a verdict. */
+import { advanceScent, type Cell, cellAt, emptyFrame, type Frame } from "../chase/mod.ts";
+import { type Role, type Rules, SCENT_MODELS } from "../chase/mod.ts";
+import { frameOf } from "../protocol/wire.ts";
+import { count } from "../text.ts";
+import { gridOf } from "./steps.ts";
+import type { Stride } from "./track.ts";
+
+/** Teams round to three decimals or not at all. */
+const TOLERANCE = 0.002;
+/** Honest teams have been seen sending their scent up to two steps late. */
+const LAGS = [0, 1, 2];
+
+/** Whether the frames that a player sent are what its path gives; null if that cannot be told. */
+export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]): string | null {
+  const path = pathOf(rules, strides);
+  // A conceding turn may carry any frame.
+  const sent = path.flatMap((_, at) => {
+    const grid = strides[at].response?.caught ? null : gridOf(strides[at]);
+    const frame = grid && frameOf(rules.size, grid);
+    return frame ? [{ at, frame }] : [];
+  });
+  if (sent.length === 0) return null;
+  let fewest = sent;
+  for (const model of SCENT_MODELS) {
+    let field = emptyFrame(rules.size);
+    const expected = path.map((cell) => field = advanceScent(rules, model, field, cell));
+    for (const lag of LAGS) {
+      const misfits = sent.filter(({ at, frame }) => at < lag || !alike(frame, expected[at - lag]));
+      if (misfits.length < fewest.length) fewest = misfits;
+      if (misfits.length > 0) continue;
+      const late = lag > 0 ? `, ${count(lag, "step")} late` : "";
+      return `The ${role}'s scent matched its path (${
+        count(sent.length, "frame")
+      }, ${model}${late}).`;
+    }
+  }
+  return `The ${role}'s scent did not match its path in ${fewest.length} of ${
+    count(sent.length, "frame")
+  }, first at step ${fewest[0].at + 1}.`;
+}
+
+/** The cells of a path, up to the first that is unknown. */
+function pathOf(rules: Rules, strides: readonly Stride[]): Cell[] {
+  const path: Cell[] = [];
+  for (const { to } of strides) {
+    const cell = to ? cellAt(rules.size, to) : null;
+    if (cell === null) break;
+    path.push(cell);
+  }
+  return path;
+}
+
+function alike(a: Frame, b: Frame): boolean {
+  return a.every((value, cell) => Math.abs(value - b[cell]) <= TOLERANCE);
+}

@@ -1,0 +1,56 @@
+/** Whether the results that the two teams claim are the one that the moves give. */
+import { rival, type Role, type Rules } from "../chase/mod.ts";
+import { count, printable } from "../text.ts";
+import type { Dossier } from "./dossier.ts";
+import type { Replay } from "./referee.ts";
+import { type Fault, fault } from "./verdict.ts";
+
+type Legal = Extract<Replay, { readonly kind: "legal" }>;
+
+/** `undelivered` counts the turns that the thief sealed and the police never got. */
+export function checkOutcome(
+  rules: Rules,
+  dossier: Dossier,
+  replay: Legal,
+  undelivered: number,
+  notes: string[],
+): Fault | null {
+  const { holder, sides } = dossier, other = rival(holder), { ending, steps, peril } = replay;
+  const recorded = sides[holder].claim, theirs = sides[other].claim;
+  const thiefSeen = sides.thief.turns !== null || sides.thief.records !== null;
+  const untrue = (by: Role, verb: string, claim: string): Fault => {
+    const truth = ending === null
+      ? `the moves stop after ${count(steps, "step")} of ${rules.maxSteps} with no capture`
+      : `the moves end in ${ending} at step ${steps}`;
+    return fault("illegal", by, steps, `${verb} ${printable(claim, 40)}, but ${truth}`);
+  };
+  /** `spare` is how many more thief turns the claimant may have known of. */
+  const fits = (claim: string, spare: number): boolean => {
+    if (ending !== null) return claim === ending;
+    if (claim === "capture") return peril !== "free";
+    return (peril === "free" || peril === "unknown") && steps + spare >= rules.maxSteps;
+  };
+  const decisive = (claim: string | null): claim is string =>
+    claim === "capture" || claim === "survival";
+
+  // A log that keeps only the opponent's claim has nothing to hold that claim against.
+  const heard = sides[other].records !== null;
+  if (heard && decisive(theirs) && !fits(theirs, undelivered)) {
+    return untrue(other, "claims", theirs);
+  }
+  if (decisive(recorded) && !fits(recorded, 0)) return untrue(holder, "records", recorded);
+  if (recorded !== null && !decisive(recorded) && ending !== null && thiefSeen) {
+    // The thief's last turn may have been lost on the way, unless the police shows that it came.
+    const arrived = holder === "police" ? sides.thief.turns !== null : theirs === ending;
+    const forfeit = recorded === "tamper_forfeit" && sides[other].turns === null;
+    if (arrived && !forfeit) return untrue(holder, "records", recorded);
+  }
+  if (theirs !== null && recorded !== null && theirs !== recorded) {
+    const claims = [theirs, recorded].map((claim) => printable(claim, 40));
+    notes.push(`The ${other} claims ${claims[0]} where the ${holder} records ${claims[1]}.`);
+  }
+  if (ending === null && recorded === "timeout" && peril !== "free" && peril !== "unknown") {
+    notes.push(`The police's step ${steps} was a capture, but no answer to it came.`);
+  }
+  return null;
+}

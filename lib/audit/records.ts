@@ -1,0 +1,78 @@
+/** Revealed records, whatever team sealed them: what they hold, and whether their hash does. */
+import { canonical } from "../protocol/json.ts";
+import { commitmentTo, sha256 } from "../protocol/seal.ts";
+import { asFields, asInteger, asText, type Fields } from "./loose.ts";
+
+export interface Revealed {
+  /** Empty if the record has none that can be read. */
+  readonly payload: Fields;
+  readonly step: number | null;
+  /** The commit that the record states, else the one that its content gives. */
+  readonly commit: string | null;
+  /**
+   * `escaped`: it holds once non-ASCII text is escaped, which binds its author just as well.
+   * `unstated`: it names no commit, so only a live turn can vouch for it.
+   * `closed`: it has no nonce or payload to hash.
+   */
+  readonly hash: "holds" | "escaped" | "fails" | "unstated" | "closed";
+}
+
+export function readRecord(raw: unknown): Revealed {
+  const record = asFields(raw) ?? {};
+  const content = contentOf(record), payload = asFields(content) ?? {};
+  const step = asInteger(payload.step), nonce = asText(record.nonce);
+  const commit = asText(record.commit ?? record.live_commit)?.toLowerCase() ?? null;
+  if (!nonce || content === null) return { payload, step, commit, hash: "closed" };
+  const computed = commitmentTo(content, nonce);
+  if (commit === null) return { payload, step, commit: computed, hash: "unstated" };
+  if (commit === computed) return { payload, step, commit, hash: "holds" };
+  const escaped = canonical(content).replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  const hash = commit === sha256(`${escaped}|${nonce}`) ? "escaped" : "fails";
+  return { payload, step, commit, hash };
+}
+
+/** What was sealed: `payload`, or in a flat record everything beside the seal. */
+function contentOf(record: Fields): unknown {
+  if ("payload" in record) return record.payload;
+  const { nonce: _nonce, commit: _commit, live_commit: _live, ...flat } = record;
+  return "step" in flat || "type" in flat ? flat : null;
+}
+
+export function payloadOf(raw: unknown): Fields {
+  return asFields(contentOf(asFields(raw) ?? {})) ?? {};
+}
+
+/** Whether a payload is about the team or the run, as step 0 is, and not about a turn. */
+export function isDeclaration(payload: Fields): boolean {
+  const step = asInteger(payload.step);
+  const acts = "move" in payload || "action" in payload || "position" in payload;
+  return step === null ? !acts : step <= 0 || ("type" in payload && !acts);
+}
+
+/** The sub-game number sealed in any team's records, if there is one. */
+export function subGameOf(records: readonly unknown[]): number | null {
+  return firstSealed(records, (payload) => asInteger(payload.sub_game_number ?? payload.sub_game));
+}
+
+/** The bare git commit that a team's step 0 declares, if it does. */
+export function gitCommitOf(records: readonly unknown[]): string | null {
+  return firstSealed(records, (payload) => bareCommit(payload.github_commit ?? payload.git_commit));
+}
+
+export function bareCommit(value: unknown): string | null {
+  return asText(value)?.match(/^[0-9a-f]{40}\b/i)?.[0] ?? null;
+}
+
+export function firstSealed<T>(
+  records: readonly unknown[],
+  read: (payload: Fields) => T | null,
+): T | null {
+  for (const record of records) {
+    const found = read(payloadOf(record));
+    if (found !== null) return found;
+  }
+  return null;
+}

@@ -1,0 +1,156 @@
+/** Replays a sub-game through the rules, with as much of each player in sight as there is. */
+import { type Board, type Capture, captureOf, type Cell, cellAt } from "../chase/mod.ts";
+import { emptyBoard, isBarrier, type Point, pointOf, withBarrier } from "../chase/mod.ts";
+import type { Role, Rules } from "../chase/mod.ts";
+import { barrierBreach, contradiction, hiddenBarrier, moveBreach } from "./breaches.ts";
+import { earlySurvival } from "./conduct.ts";
+import { samePoint, spelled } from "./loose.ts";
+import type { Stride } from "./track.ts";
+import { type Fault, fault } from "./verdict.ts";
+
+export interface Player {
+  /** Null if nothing is known of this player. */
+  readonly strides: readonly Stride[] | null;
+  readonly claim: string | null;
+  /** It is known to seal exactly what it sends. */
+  readonly strict: boolean;
+}
+
+/** How the latest police turn left the thief: `unknown` if what is hidden could be a capture. */
+export type Peril = Capture | "free" | "unknown";
+
+export type Replay =
+  | { readonly kind: "broken"; readonly fault: Fault }
+  | {
+    readonly kind: "legal";
+    /** The ending that the thief's turns declare, if they reach one. */
+    readonly ending: "capture" | "survival" | null;
+    readonly peril: Peril;
+    /** The thief's steps, counted or implied. */
+    readonly steps: number;
+    /** The steps at which the police claimed a distant cell, and missed. */
+    readonly distantMisses: readonly number[];
+  };
+
+export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, Player>>): Replay {
+  const cellOf = (point?: Point | null): Cell | null => point ? cellAt(rules.size, point) : null;
+  const distantMisses: number[] = [];
+  let board = emptyBoard(rules.size), peril: Peril = "free", boardKnown = true, step = 1;
+  let hideout: Cell | null = rules.start.thief;
+
+  const broken = (by: Role, deed: string, kind: Fault["kind"] = "illegal"): Replay => ({
+    kind: "broken",
+    fault: fault(kind, by, step, deed),
+  });
+  const legal = (ending: "capture" | "survival" | null, steps: number): Replay => ({
+    kind: "legal",
+    ending,
+    peril,
+    steps,
+    distantMisses,
+  });
+  const breachBy = (role: Role, { strict }: Player, stride: Stride): string | null =>
+    contradiction(stride, strict) ?? barrierBreach(rules, board, role, stride) ??
+      moveBreach(rules, board, role, stride);
+
+  for (;; step++) {
+    const run = thief.strides?.[step - 1], hunt = police.strides?.[step - 1];
+    if (run === undefined && hunt === undefined) return legal(null, step - (thief.strides ? 1 : 0));
+    if (run === undefined && thief.strides !== null) {
+      return broken(
+        "thief",
+        `'s step ${step} is missing, though the police answered it`,
+        "incomplete",
+      );
+    }
+    if (run !== undefined) {
+      if (police.strides === null && step > 1) {
+        board = withListed(board, run.facts.listed ?? []);
+        peril = perilAsTold(board, hideout, run);
+      }
+      const isLast = step === thief.strides!.length, admits = isLast && thief.claim === "capture";
+      const concedes = concession(peril, run, admits);
+      const deed = breachBy("thief", thief, run) ?? answerBreach(rules, peril, run, concedes);
+      if (deed !== null) return broken("thief", deed);
+      if (concedes || step >= rules.maxSteps) {
+        if (isLast) return legal(concedes ? "capture" : "survival", step);
+        step++;
+        return broken("thief", "played on after the sub-game had ended");
+      }
+      hideout = cellOf(run.to);
+      peril = "free";
+    } else if (step >= rules.maxSteps) return legal("survival", step);
+    else hideout = null;
+
+    if (hunt === undefined) {
+      if (police.strides === null) continue;
+      if (step === thief.strides!.length) return legal(null, step);
+      return broken(
+        "police",
+        `'s step ${step} is missing, though the thief played on`,
+        "incomplete",
+      );
+    }
+    const deed = breachBy("police", police, hunt);
+    if (deed !== null) return broken("police", deed);
+    if (hunt.barrier) board = withBarrier(board, cellOf(hunt.barrier)!);
+    boardKnown &&= hunt.barrier !== undefined;
+    const hidden = boardKnown ? hiddenBarrier(board, hunt) : null;
+    if (hidden !== null) return broken("police", hidden);
+
+    const { claim, to, barrier } = hunt;
+    const walled = hideout === null ? null : captureOf(board, hideout, null);
+    peril = hideout === null
+      ? "unknown"
+      : walled ?? captureOf(board, hideout, cellOf(claim)) ?? "free";
+    const mayHaveClaimed = claim === undefined && (to === undefined || cellOf(to) === hideout);
+    if (peril === "free" && (mayHaveClaimed || !boardKnown)) peril = "unknown";
+
+    // With the thief out of sight, a capture that no recent barrier explains was made by the claim.
+    const onlyByClaim = hideout === null && boardKnown && police.claim === "capture" &&
+      step === police.strides!.length && !barrier && !police.strides![step - 2]?.barrier;
+    if (onlyByClaim && claim === null) peril = "free";
+    if (claim && to && !samePoint(claim, to) && !samePoint(claim, barrier)) {
+      if (peril === "claim" || onlyByClaim) {
+        return broken(
+          "police",
+          `claimed a capture at ${spelled(claim)} from afar, at ${spelled(to)}`,
+        );
+      }
+      distantMisses.push(step);
+    }
+  }
+}
+
+function withListed(board: Board, listed: readonly Point[]): Board {
+  return listed.reduce((known, point) => {
+    const cell = cellAt(known.size, point);
+    return cell === null || isBarrier(known, cell) ? known : withBarrier(known, cell);
+  }, board);
+}
+
+/** With no police in sight, the thief's own record tells what was claimed and walled. */
+function perilAsTold(board: Board, hideout: Cell | null, { response, facts }: Stride): Peril {
+  if (hideout === null) return "unknown";
+  const claimed = samePoint(response?.claim, pointOf(board.size, hideout));
+  const capture = captureOf(board, hideout, claimed ? hideout : null);
+  return capture ?? (facts.listed && (response?.claim || response === null) ? "free" : "unknown");
+}
+
+/** `admits`: this is the thief's last turn, and its audit claims a capture. */
+function concession(peril: Peril, { response, from, to }: Stride, admits: boolean): boolean {
+  if (response?.caught) return true;
+  if (response === undefined) return admits && peril !== "free";
+  // A walled-in thief that goes no further has conceded, whatever its last answer said.
+  return admits && (peril === "barrier" || peril === "enclosure") && samePoint(from, to);
+}
+
+function answerBreach(rules: Rules, peril: Peril, run: Stride, concedes: boolean): string | null {
+  const at = run.from ? ` at ${spelled(run.from)}` : "";
+  if (concedes) return peril === "free" ? `conceded a capture${at} that never happened` : null;
+  if (peril === "claim") return `denied its capture${at}, the cell that the police claimed`;
+  if (peril === "barrier") return `denied its capture${at}, where the police placed a barrier`;
+  if (peril === "enclosure") return `denied its capture${at}, where it was walled in on all sides`;
+  const early = run.facts.claimsSurvival && run.step < rules.maxSteps;
+  return early ? earlySurvival(rules, run.step) : null;
+}

@@ -1,0 +1,81 @@
+/** One player's turns as places on the board. Reading only: nothing here judges. */
+import type { Point, Role } from "../chase/mod.ts";
+import type { ClaimResponse } from "../protocol/wire.ts";
+import type { Entry } from "./binding.ts";
+import { type Facts, factsOf, transposed } from "./dialects.ts";
+import { samePoint } from "./loose.ts";
+
+/** A turn, from its live message where that says, else its record. Undefined means unknown. */
+export interface Stride {
+  readonly step: number;
+  readonly entry: Entry;
+  readonly facts: Facts;
+  readonly from: Point | undefined;
+  readonly to: Point | undefined;
+  readonly barrier: Point | null | undefined;
+  readonly claim: Point | null | undefined;
+  readonly response: ClaimResponse | null | undefined;
+}
+
+export interface Track {
+  readonly strides: readonly Stride[];
+  /** The records were read as `[col, row]`. */
+  readonly swapped: boolean;
+}
+
+/**
+ * The readings of a player's records that could be the honest one, likeliest first. Its compass
+ * moves settle the axis order; where they do not, both orders remain.
+ */
+export function tracksOf(role: Role, start: Point, entries: readonly Entry[]): Track[] {
+  const facts = entries.map(({ record }) => factsOf(record?.payload ?? {}));
+  const straight = { strides: stridesOf(role, start, entries, facts), swapped: false };
+  const misses = straight.strides.filter(missesToken).length;
+  if (misses === 0 && straight.strides.some(showsAxisOrder)) return [straight];
+  const strides = stridesOf(role, start, entries, facts.map(transposed));
+  const swapped = { strides, swapped: true }, swappedMisses = strides.filter(missesToken).length;
+  if (misses === swappedMisses) return [straight, swapped];
+  return [misses < swappedMisses ? straight : swapped];
+}
+
+/** Where a stride's sealed move leads, if that can be told. */
+export function targetOf({ from, facts }: Pick<Stride, "from" | "facts">): Point | undefined {
+  const offset = facts.token?.offset;
+  return from && offset ? [from[0] + offset[0], from[1] + offset[1]] : undefined;
+}
+
+function showsAxisOrder(stride: Stride): boolean {
+  const { from, facts: { position, token } } = stride;
+  return token?.kind === "move" && !!from && !!position && !samePoint(from, position);
+}
+
+function missesToken(stride: Stride): boolean {
+  return showsAxisOrder(stride) && !samePoint(targetOf(stride), stride.to);
+}
+
+function stridesOf(
+  role: Role,
+  start: Point,
+  entries: readonly Entry[],
+  allFacts: readonly Facts[],
+): Stride[] {
+  const placed = new Set<string>();
+  let to: Point | undefined = start;
+  return entries.map((entry, at) => {
+    const { turn } = entry, facts = allFacts[at], from = to, target = targetOf({ from, facts });
+    let barrier = turn ? turn.barrier_placed : facts.barrier;
+    if (!turn && !barrier && role === "police") {
+      if (facts.listed) barrier = facts.listed.find((point) => !placed.has(`${point}`)) ?? null;
+      else if (facts.token?.kind === "barrier" && barrier === undefined) barrier = target;
+      else if (facts.token) barrier = null;
+    }
+    if (barrier) placed.add(`${barrier}`);
+    // Some teams spell a barrier turn with the barrier's direction alone.
+    const stays = facts.token?.kind === "barrier" ||
+      (barrier && samePoint(target ?? barrier, barrier));
+    to = facts.position ?? (stays ? from : target);
+    const claim = turn ? turn.capture_claim : facts.claim;
+    const response = turn ? turn.claim_response : facts.response;
+    return { step: at + 1, entry, facts, from, to, barrier, claim, response };
+  });
+}
