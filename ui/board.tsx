@@ -56,7 +56,7 @@ export function Legend(): ReactNode {
   return (
     <Line>
       {" "}
-      {COLOUR ? ramp(BOARD.scent) : ". ::"}
+      {COLOUR ? ramp(BOARD.scent) : "~ ≈"}
       <Muted>{` scent  `}</Muted>
       {COLOUR ? ramp(BOARD.belief) : "37%"}
       <Muted>{` belief  `}</Muted>

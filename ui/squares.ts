@@ -31,7 +31,8 @@ const LETTERS: Readonly<Record<Role, readonly string[]>> = {
   police: ["█▀▀▀▄", "█▄▄▄▀", "█    "],
   thief: ["▀▀█▀▀", "  █  ", "  █  "],
 };
-const SCENT_DOTS = [".", "..", ":.", "::"];
+const SCENT_WAVES = ["~", "~~", "≈≈", "≈≈≈"];
+const QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /** A smaller chance would read as 0%. */
 const FAINTEST_CHANCE = 0.005;
 
@@ -42,11 +43,12 @@ export function squaresOf(scene: Scene, size: Size): Square[] {
     const chance = scene.chances?.[cell] ?? 0;
     const scent = scene.scent?.[cell] ?? 0;
     const [row, col] = pointOf(scene.board.size, cell);
+    const bare = plain(BOARD.squares[(row + col) % 2], [COLOUR ? "" : "·"], size);
     const ground = chance >= FAINTEST_CHANCE
       ? believed(chance, peakChance, size)
       : scent > 0
-      ? scented(scent, peakScent, size)
-      : plain(BOARD.squares[(row + col) % 2], [COLOUR ? "" : "·"], size);
+      ? scented(bare, scent / peakScent, size)
+      : bare;
     return covering(scene, cell, ground, size) ?? ground;
   });
 }
@@ -66,7 +68,7 @@ function covering(scene: Scene, cell: Cell, ground: Square, size: Size): Square 
     return { lines, background: BOARD.advice, colour: BOARD.dark, bold: true };
   }
   if (walled) return barrier(size);
-  return sign === undefined ? null : { ...ground, lines: centred([sign.sign], size), bold: true };
+  return sign === undefined ? null : { ...plain(ground.background, [sign.sign], size), bold: true };
 }
 
 function piece(pieces: Scene["pieces"], size: Size): Square {
@@ -91,9 +93,28 @@ function believed(chance: number, peak: number, size: Size): Square {
   return level >= 2 ? { ...square, colour: BOARD.dark, bold: true } : square;
 }
 
-function scented(scent: number, peak: number, size: Size): Square {
-  const level = levelOf((scent / peak) ** 1.25, BOARD.scent);
-  return plain(BOARD.scent[level], [COLOUR ? "" : SCENT_DOTS[level]], size);
+/** A mark in the middle of a bare square, larger and brighter for a stronger scent. */
+function scented(bare: Square, share: number, size: Size): Square {
+  const level = levelOf(share ** 1.25, BOARD.scent);
+  const radius = Math.max(1, Math.round(size.height * (level + 1) / 8));
+  const lines = !COLOUR
+    ? centred([SCENT_WAVES[level]], size)
+    : size.height === 1
+    ? centred(["•"], size)
+    : block(radius, size);
+  return { ...bare, lines, colour: BOARD.scent[level] };
+}
+
+/** A square centred to half a character. `radius` is in half lines. */
+function block(radius: number, { width, height }: Size): string[] {
+  const lit = (x: number, y: number): number =>
+    Number(Math.abs(x + 0.5 - width) < 2 * radius && Math.abs(y + 0.5 - height) < radius);
+  const quadrant = (x: number, y: number): string =>
+    QUADRANTS[lit(x, y) + 2 * lit(x + 1, y) + 4 * lit(x, y + 1) + 8 * lit(x + 1, y + 1)];
+  return Array.from(
+    { length: height },
+    (_, row) => Array.from({ length: width }, (_, col) => quadrant(2 * col, 2 * row)).join(""),
+  );
 }
 
 function levelOf(share: number, ramp: readonly string[]): number {

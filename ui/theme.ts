@@ -13,8 +13,8 @@ export const BAD = "red";
 
 /** The board brings its own background, so these are fixed. Ramps run from faint to strong. */
 export const BOARD = {
-  squares: [shade(234), shade(235)],
-  scent: [17, 53, 89, 125].map(shade),
+  squares: [shade(234), shade(236)],
+  scent: [23, 30, 37, 80].map(shade),
   belief: [94, 130, 172, 214].map(shade),
   barrier: shade(250),
   mortar: shade(242),

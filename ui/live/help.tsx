@@ -45,7 +45,7 @@ function keysNow(picture: Picture, watch: Watch): Binding[] {
 const PLAYING: readonly Binding[] = [
   ["arrows, wasd", "move"],
   ["space, .", "stay"],
-  ["b", "as police, place a barrier with the next direction; or hold shift"],
+  ["b", "as police, wall the next direction; shift does the same"],
   ["h, enter", "show or hide the solver's advice, and follow it"],
 ];
 

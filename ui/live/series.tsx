@@ -19,7 +19,7 @@ export function SeriesPanel({ picture, width, height }: Size & { picture: Pictur
         const label = <Muted>{`${at} `.padStart(`${games} `.length)}</Muted>;
         const game = finished.findLast((game) => game.number === at);
         if (game !== undefined) {
-          return <Row key={at} label={label} game={game} wide={width >= 48} />;
+          return <Row key={at} label={label} game={game} wide={width >= 43} />;
         }
         const playing = at === number && stage !== "done";
         return (
@@ -57,7 +57,7 @@ function Row(props: { label: ReactNode; game: FinishedSubGame; wide: boolean }):
 function outcomeOf({ result, role, steps }: FinishedSubGame, wide: boolean): string {
   switch (result) {
     case "capture":
-      return `${role === "police" ? "capture" : "caught"}${wide ? " in" : ""} ${steps}`;
+      return `${role === "police" ? "capture" : "caught"}${wide ? ` in ${steps}` : ""}`;
     case "survival":
       return role === "thief" ? "survived" : "got away";
     case "timeout":

@@ -32,7 +32,7 @@ export function StatusPanel({ picture, watch, now, width, height }: StatusProps)
   const meter = (share: number, colour: string) => (
     <Meter share={share} width={Math.min(width - 25, 35)} colour={colour} />
   );
-  const title = `Sub-game ${picture.number} of ${picture.games} · we are the ${role}`;
+  const title = `Sub-game ${picture.number} of ${picture.games} · as ${role}`;
   return (
     <Panel title={title} width={width} height={height} colour={prompt ? ACCENT : undefined}>
       <Split end={watch.frozen === null && <TimeLeft picture={picture} now={now} />}>
@@ -88,7 +88,8 @@ function TimeLeft({ picture, now }: Pick<StatusProps, "picture" | "now">): React
   return <Text color={hurry ? BAD : MUTED} bold={hurry}>{clock} left</Text>;
 }
 
-function Forecast({ picture: { forecast, role } }: Pick<StatusProps, "picture">): ReactNode {
+function Forecast({ picture: { forecast, role, stage } }: Pick<StatusProps, "picture">): ReactNode {
+  if (stage === "done") return <Muted>·</Muted>;
   if (forecast === null) return <Muted>no proved capture</Muted>;
   return <Text color={role === "police" ? GOOD : WARN} bold>capture in at most {forecast}</Text>;
 }

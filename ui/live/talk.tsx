@@ -18,6 +18,7 @@ export function TalkPanel({ picture, width, height }: Size & { picture: Picture 
       {hints.map((hint, index) => (
         <Hint key={index} hint={hint} digits={digits} ours={hint.by === picture.role} />
       ))}
+      {picture.hints.length + notices.length === 0 && <Muted>Nothing said yet.</Muted>}
       <Box flexGrow={1} />
       {notices.map((notice, index) => (
         <Line key={index}>
