@@ -14,8 +14,9 @@ export function claudeApi(model: string): Provider {
         ". Set it to a key from the Claude Console.",
     );
   }
+  const baseURL = Deno.env.get("ANTHROPIC_BASE_URL")?.trim();
   // Retrying is the gatekeeper's job, and the client's own log would go to stdout.
-  const client = new Anthropic({ apiKey, maxRetries: 0, logLevel: "off" });
+  const client = new Anthropic({ apiKey, baseURL, maxRetries: 0, logLevel: "off" });
   return ({ system, tools, maxTokens }) => {
     const history: Anthropic.MessageParam[] = [];
     const offer = tools.length === 0 ? {} : {
