@@ -93,7 +93,7 @@ function pairByNumber(role: Role, all: readonly Revealed[], side: Side, limit: n
   const byStep = new Map<number, Revealed>(), faults: Fault[] = [];
   let reached = 0, last = Math.min(side.declared?.turns ?? 0, limit);
   for (const record of records) {
-    let step = record.step ?? reached + 1;
+    let step = record.step ? Math.ceil(record.step / (side.sharedCounter ? 2 : 1)) : reached + 1;
     const twin = byStep.get(step);
     if (twin && twin.commit !== record.commit) {
       const concedes = asResponse(record.payload.claim_response)?.caught ??

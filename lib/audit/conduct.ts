@@ -8,11 +8,17 @@ export function conductOf(
   rules: Rules,
   role: Role,
   turns: readonly Turn[],
+  result: string | null,
 ): { readonly played: readonly Turn[]; readonly violation: Fault | null } {
   for (const [at, turn] of turns.entries()) {
-    const deed = violationIn(rules, role, turn, at + 1, at === turns.length - 1);
+    const due = at + 1, isLast = due === turns.length;
+    const deed = violationIn(rules, role, turn, due, isLast);
     if (deed === null) continue;
-    return { played: turns.slice(0, at), violation: fault("illegal", role, turn.step, deed) };
+    // A skipped step stops play. If play went on, it is the log that lacks one.
+    const violation = turn.step > due && !(isLast && result === "technical_loss")
+      ? fault("incomplete", role, due, `'s live turn ${due} is missing`)
+      : fault("illegal", role, turn.step, deed);
+    return { played: turns.slice(0, at), violation };
   }
   return { played: turns, violation: null };
 }

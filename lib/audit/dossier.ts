@@ -11,6 +11,8 @@ export interface Side {
   readonly turns: readonly Turn[] | null;
   /** The result that it claims. */
   readonly claim: string | null;
+  /** Its records number both players' turns with one counter: thief 1, police 2, thief 3. */
+  readonly sharedCounter?: boolean;
   /** How many turns, and how many records in all, a summary says that it has. */
   readonly declared?: { readonly turns: number | null; readonly records: number | null };
 }

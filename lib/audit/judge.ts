@@ -2,7 +2,7 @@
 import { rival, type Role, ROLES } from "../chase/mod.ts";
 import { count } from "../text.ts";
 import type { Dossier } from "./dossier.ts";
-import { scentNote } from "./observations.ts";
+import { hintNote, scentNote } from "./observations.ts";
 import { bindsRun, checkOpening } from "./opening.ts";
 import { checkOutcome } from "./outcome.ts";
 import { readDossier, type Reading } from "./reading.ts";
@@ -32,7 +32,10 @@ export function judge(dossier: Dossier): Audit {
   const other = rival(dossier.holder),
     watched = sides[other].records.length ? other : dossier.holder;
   const { strides } = sides[watched].track;
-  const observed = { scent: scentNote(rules, watched, strides) };
+  const observed = {
+    scent: scentNote(rules, watched, strides),
+    hints: hintNote(rules, dossier.terms.setting, watched, strides),
+  };
   for (const [check, note] of Object.entries(observed)) {
     if (note === null) continue;
     checked.push(check);

@@ -2,8 +2,9 @@
 import { advanceScent, type Cell, cellAt, emptyFrame, type Frame } from "../chase/mod.ts";
 import { type Role, type Rules, SCENT_MODELS } from "../chase/mod.ts";
 import { frameOf } from "../protocol/wire.ts";
+import { hintWasTrue } from "../talk/reading.ts";
 import { count } from "../text.ts";
-import { gridOf } from "./steps.ts";
+import { gridOf, hintOf } from "./steps.ts";
 import type { Stride } from "./track.ts";
 
 /** Teams round to three decimals or not at all. */
@@ -38,6 +39,28 @@ export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]):
   return `The ${role}'s scent did not match its path in ${fewest.length} of ${
     count(sent.length, "frame")
   }, first at step ${fewest[0].at + 1}.`;
+}
+
+/** How many of a player's hints were true of the turn they came with; null if it gave none. */
+export function hintNote(
+  rules: Rules,
+  setting: string,
+  role: Role,
+  strides: readonly Stride[],
+): string | null {
+  const path = pathOf(rules, strides), city = { size: rules.size, setting };
+  let given = 0, checkable = 0, truthful = 0;
+  path.forEach((to, at) => {
+    const hint = hintOf(strides[at]);
+    const wasTrue = hintWasTrue(hint, city, path[at - 1] ?? rules.start[role], to);
+    if (hint !== "") given++;
+    if (wasTrue !== null) checkable++;
+    if (wasTrue) truthful++;
+  });
+  if (given === 0) return null;
+  return checkable === 0
+    ? `None of the ${role}'s hints said anything that can be checked.`
+    : `The ${role}'s hints were true in ${truthful} of the ${checkable} that can be checked.`;
 }
 
 /** The cells of a path, up to the first that is unknown. */

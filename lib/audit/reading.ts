@@ -27,8 +27,8 @@ export interface Reading {
 export function readDossier(dossier: Dossier): Reading {
   const rules = rulesOf(dossier.terms);
   let first: Reading | undefined;
-  const thieves = candidates(rules, "thief", dossier.sides.thief);
-  for (const police of candidates(rules, "police", dossier.sides.police)) {
+  const thieves = candidates(rules, "thief", dossier);
+  for (const police of candidates(rules, "police", dossier)) {
     for (const thief of thieves) {
       const replay = referee(rules, {
         police: playerOf(dossier.sides.police, police),
@@ -42,8 +42,9 @@ export function readDossier(dossier: Dossier): Reading {
   return first!;
 }
 
-function candidates(rules: Rules, role: Role, side: Side): SideReading[] {
-  const conduct = side.turns && conductOf(rules, role, side.turns);
+function candidates(rules: Rules, role: Role, { sides, holder }: Dossier): SideReading[] {
+  const side = sides[role];
+  const conduct = side.turns && conductOf(rules, role, side.turns, sides[holder].claim);
   const binding = bind(role, { ...side, turns: conduct?.played ?? null }, rules.maxSteps);
   const opening = openingOf(binding.records), violation = conduct?.violation ?? null;
   return tracksOf(role, pointOf(rules.size, rules.start[role]), binding.entries)

@@ -140,9 +140,9 @@ function perilAsTold(board: Board, hideout: Cell | null, { response, facts }: St
 /** `admits`: this is the thief's last turn, and its audit claims a capture. */
 function concession(peril: Peril, { response, from, to }: Stride, admits: boolean): boolean {
   if (response?.caught) return true;
-  if (response === undefined) return admits && peril !== "free";
+  if (!admits || peril === "free" || (from && to && !samePoint(from, to))) return false;
   // A walled-in thief that goes no further has conceded, whatever its last answer said.
-  return admits && (peril === "barrier" || peril === "enclosure") && samePoint(from, to);
+  return peril !== "claim" || response === undefined;
 }
 
 function answerBreach(rules: Rules, peril: Peril, run: Stride, concedes: boolean): string | null {

@@ -1,0 +1,131 @@
+/**
+ * Reads any team's log.
+ *
+ * @example
+ * const log = readLog(path);
+ * const { verdict } = auditLog(log); // log_audit.ts
+ * const { police, thief } = stepsOf(log.dossier); // audit/mod.ts
+ */
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Dossier } from "../audit/dossier.ts";
+import { asFields, asInteger, asList, asRole, asText, type Fields } from "../audit/loose.ts";
+import { firstSealed, subGameOf } from "../audit/records.ts";
+import { MAX_STEPS, type Role } from "../chase/mod.ts";
+import { LEAGUE_TERMS, type Terms } from "../protocol/terms.ts";
+import { parseArtifactName } from "./artifacts_names.ts";
+import { FORMAT_VERSION } from "./artifacts_shared.ts";
+import { readDocument, UnreadableFile } from "./log_file.ts";
+import { type Part, partsOf, roleSealedIn, sidesOf } from "./log_sides.ts";
+import { termsBehind, termsIn, termsProblem } from "./log_terms.ts";
+
+export { UnreadableFile } from "./log_file.ts";
+
+/** One sub-game as one team saved it. All its text is outside text. */
+export interface Log {
+  readonly path: string;
+  readonly gameId: string | null;
+  readonly groupId: string | null;
+  readonly opponentId: string | null;
+  /** As recorded, so `tamper_forfeit` where the dossier has how play ended. */
+  readonly result: string | null;
+  readonly beliefLock: boolean;
+  readonly remarks: readonly string[];
+  readonly termsFrom: "log" | "config" | "game_uid" | "defaults";
+  /** The terms, the sub-game's number, the writer's role, and both sides. */
+  readonly dossier: Dossier;
+  /** The whole file, with exact numbers. */
+  readonly document: Fields;
+}
+
+/** The log at `path`, or the first in a file of several. Throws {@link UnreadableFile}. */
+export function readLog(path: string): Log {
+  return readLogs(path)[0];
+}
+
+/** Every sub-game in a file: one, unless a team saves its whole series together. */
+export function readLogs(
+  path: string,
+  config: () => Fields | null = () => configBeside(path),
+): Log[] {
+  const document = readDocument(path), records = asList(document.records);
+  if (records === null) {
+    throw new UnreadableFile(path, "This is not a log: it has no list of records.");
+  }
+  const format = asFields(document.gridlock)?.format ?? FORMAT_VERSION;
+  if (format !== FORMAT_VERSION) {
+    const reason = `The log has format ${
+      JSON.stringify(format)
+    }, and this Gridlock reads format ${FORMAT_VERSION}. Update Gridlock.`;
+    throw new UnreadableFile(path, reason);
+  }
+  return partsOf(records).map((part) => logOf(path, document, part, config));
+}
+
+/** The config artifact of a log's sub-game, or null if there is none. It throws if it is unreadable. */
+export function configBeside(logPath: string): Fields | null {
+  const name = basename(logPath), path = join(dirname(logPath), name.replace(/^log/i, "config"));
+  return /^log_/i.test(name) && existsSync(path) ? readDocument(path) : null;
+}
+
+function logOf(path: string, document: Fields, part: Part, config: () => Fields | null): Log {
+  const summary = asFields(document.summary) ?? {}, ours = asFields(document.gridlock);
+  const holder = asRole(summary.role) ?? firstSealed(part.records, roleSealedIn);
+  if (holder === null) {
+    throw new UnreadableFile(
+      path,
+      "This is not a log: neither a summary nor a record names a role.",
+    );
+  }
+  const result = asText(summary.result), gameUid = asText(document.game_uid);
+  const played = result === "tamper_forfeit" ? asText(ours?.played_result) ?? result : result;
+  const groupId = asText(summary.group_id), opponentId = asText(summary.opponent_group_id);
+  const nonces = asFields(ours?.greeting_nonces);
+
+  const own = termsIn(ours ?? document), configured = own ? null : termsIn(readable(config) ?? {});
+  const limits = otherStepLimits(holder, result, asInteger(summary.steps) ?? 0);
+  const proved = own || configured || !gameUid || !groupId || !opponentId
+    ? null
+    : termsBehind(gameUid, [groupId, opponentId], limits);
+  const terms: Terms = own ?? configured ?? proved ?? LEAGUE_TERMS, problem = termsProblem(terms);
+  if (problem !== null) throw new UnreadableFile(path, `Its terms give ${problem}.`);
+
+  return {
+    path,
+    gameId: asText(document.game_id),
+    groupId,
+    opponentId,
+    result,
+    beliefLock: ours?.belief_lock === true,
+    remarks: asList(ours?.remarks)?.flatMap((remark) => asText(remark) ?? []) ?? [],
+    termsFrom: own ? "log" : configured ? "config" : proved ? "game_uid" : "defaults",
+    dossier: {
+      terms,
+      number: part.number ?? asInteger(summary.sub_game_number ?? document.sub_game_number) ??
+        subGameOf(part.records) ?? parseArtifactName(basename(path))?.number ?? null,
+      holder,
+      gameUid,
+      greetingNonces: nonces && { police: asText(nonces.police), thief: asText(nonces.thief) },
+      sides: sidesOf(document, part.records, holder, played),
+    },
+    document,
+  };
+}
+
+/** A broken config is the series' fault to report; the log can be read without it. */
+function readable(config: () => Fields | null): Fields | null {
+  try {
+    return config();
+  } catch (error) {
+    if (error instanceof UnreadableFile) return null;
+    throw error;
+  }
+}
+
+/** The step limits worth trying for a log whose length the league's limit does not explain. */
+function otherStepLimits(role: Role, result: string | null, steps: number): number[] {
+  const league = LEAGUE_TERMS.max_steps, reached = role === "police" ? steps + 1 : steps;
+  if (result === "survival") return reached === league ? [] : [reached, steps];
+  if (steps <= league || steps > MAX_STEPS) return [];
+  return Array.from({ length: 100 }, (_, more) => steps + more);
+}
