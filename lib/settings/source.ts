@@ -51,11 +51,12 @@ function place(path: string, line?: number): string {
   return line === undefined ? path : `${path}:${line}`;
 }
 
-function readText(path: string): string {
+/** A small text file, without the byte-order mark that Windows may put first. */
+export function readText(path: string, maxBytes: number = MAX_BYTES): string {
   try {
     const { isFile, size } = Deno.statSync(path);
     if (!isFile) throw new Error("it is not a file");
-    if (size > MAX_BYTES) throw new Error(`it is larger than ${MAX_BYTES / 1024} KB`);
+    if (size > maxBytes) throw new Error(`it is larger than ${maxBytes / 1024} KB`);
     return new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
   } catch (error) {
     const cause = error instanceof TypeError

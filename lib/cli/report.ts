@@ -1,0 +1,82 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { UserError } from "../errors.ts";
+import { parseArtifactName } from "../records/artifacts_names.ts";
+import { sendReport } from "../services/report.ts";
+import { type Mail, mailFor } from "../services/report_mail.ts";
+import { readSeries } from "../services/report_result.ts";
+import { objection } from "../services/report_rules.ts";
+import { loadSettings, parseGroupId } from "../settings/load.ts";
+import type { Settings } from "../settings/settings.ts";
+import { printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import type { spec } from "./specs/report.ts";
+
+export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const settings = loadSettings({ config: options.config, counted: options.counted });
+  if (options["sign-in"] && options.send) throw new UserError("Sign in first, and then --send.");
+  if (options["sign-in"] && operands.length <= 1) return await signInWith(settings, operands[0]);
+  if (operands.length !== 1) {
+    throw new UserError("report takes one result file or its folder. See report --help.");
+  }
+  const group = options.group === undefined ? settings.team.group_id : parseGroupId(options.group);
+  const series = readSeries(resultIn(operands[0]), group);
+  const said = {
+    counted: options.counted ?? false,
+    agreed: options.agreed,
+    missingFromSent: options["missing-from-sent"],
+  };
+  if (!options.send) {
+    console.log(preview(mailFor(series, settings.email.recipients)));
+    const cause = objection(settings, series, { ...said, counted: series.counted });
+    const flags = series.counted ? "--send --counted" : "--send";
+    tell(cause === null ? `\n${flags} mails this.` : `\n--send would be refused. ${cause}`);
+    return 0;
+  }
+  const { kind, detail } = await sendReport(settings, series, said);
+  if (kind === "refused") throw new UserError(detail);
+  if (kind === "sent") console.log(printable(detail, 2000));
+  else tell(detail);
+  return kind === "sent" ? 0 : 1;
+}
+
+async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {
+  const { readAccount, readApplication, tokenPath } = await import("../services/gmail_account.ts");
+  const { signIn } = await import("../services/gmail_sign_in.ts");
+  const path = given ?? (Deno.env.get("P2P_GMAIL_CREDENTIALS") || "credentials.json");
+  // An earlier sign-in remembers its client, so the weekly renewal needs no file.
+  const renewing = given === undefined && !existsSync(path) && existsSync(tokenPath());
+  await signIn(renewing ? readAccount() : readApplication(path), settings.limits.gmail, (url) => {
+    console.error(`Open this page in a browser on this computer:\n\n${url}\n`);
+  });
+  console.log(printable(`Signed in, to send mail only. The sign-in is kept in ${tokenPath()}.`));
+  return 0;
+}
+
+function resultIn(path: string): string {
+  if (!existsSync(path)) throw new UserError(`There is no ${path}.`);
+  if (!Deno.statSync(path).isDirectory) return path;
+  const results = Array.from(Deno.readDirSync(path), ({ name }) => name)
+    .filter((name) => parseArtifactName(name)?.kind === "result")
+    .sort().map((name) => join(path, name));
+  if (results.length === 1) return results[0];
+  throw new UserError(
+    results.length === 0
+      ? `${path} holds no result_*.json. Each team's results are in logs/<group id>.`
+      : `${path} holds several results. Name one:\n  ${results.join("\n  ")}`,
+  );
+}
+
+function preview({ to, subject, attachment, body }: Mail): string {
+  return [
+    `To: ${to.join(", ") || "(nobody)"}`,
+    `Subject: ${subject}`,
+    `Attachment: ${attachment} (application/json, the same bytes as the body)`,
+    "",
+    printable(body, Infinity),
+  ].join("\n");
+}
+
+function tell(text: string): void {
+  console.error(text.split("\n").map((line) => printable(line, 2000)).join("\n"));
+}

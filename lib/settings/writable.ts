@@ -1,0 +1,22 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { UserError } from "../errors.ts";
+import { messageOf } from "../text.ts";
+
+/** Writes a file in `folder`, or where it would be made, and leaves nothing behind. */
+export function proveWritable(folder: string): void {
+  let nearest = resolve(folder);
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  try {
+    const probe = Deno.makeTempFileSync({ dir: nearest, prefix: ".gridlock-" });
+    try {
+      Deno.writeTextFileSync(probe, "A full disk still takes an empty file.");
+    } finally {
+      Deno.removeSync(probe);
+    }
+  } catch (error) {
+    throw new UserError(
+      `Cannot write in ${folder}: ${messageOf(error).replace(/: tmpfile.*/, "")}.`,
+    );
+  }
+}
