@@ -2,7 +2,8 @@ import type { Random } from "../../random.ts";
 import type { Action } from "../../chase/mod.ts";
 import type { BrainFactory, View } from "../brain.ts";
 import { rank, type Ranking, TERRITORY_WORTH } from "../search/mod.ts";
-import { bestOf } from "./judgement.ts";
+import { bestOf, chanceNear } from "./judgement.ts";
+import { Planner } from "./planner.ts";
 
 function topAction(random: Random, { options }: Ranking): Action {
   return bestOf(random, options, (option) => option.score).action;
@@ -39,8 +40,23 @@ export function fixedDepthPolice(plies: number): BrainFactory {
   };
 }
 
-/** The police for positions without a proof. */
-export const lookaheadPolice: BrainFactory = fixedDepthPolice(8);
+/**
+ * The police for positions without a proof. It takes any capture that it can force within eight
+ * plies, and otherwise follows a plan made for the habit that the thief has shown.
+ */
+export const lookaheadPolice: BrainFactory = ({ random, budgetMs }) => {
+  const planner = new Planner(budgetMs / 2);
+  const limits = { rounds: 4, budgetMs: budgetMs / 2, barrierWorth: TERRITORY_WORTH };
+  return {
+    choose(view) {
+      const { chances, likeliest } = view.belief;
+      const ranking = rank(view, limits, wins);
+      const plans = !wins(ranking) && chances[likeliest] >= 0.9 &&
+        chanceNear(view, view.cell) < 0.5;
+      return (plans ? planner.next(view) : null) ?? topAction(random, ranking);
+    },
+  };
+};
 
 /** A thief that searches four plies after each of its moves. */
 export const alphaBetaThief: BrainFactory = ({ random }) => ({

@@ -8,6 +8,7 @@ import { erring } from "./erring.ts";
 import { evader, openspace } from "./evaders.ts";
 import { architect, trapper } from "./hunters.ts";
 import { alphaBetaThief, fixedDepthPolice, lookaheadPolice } from "./lookahead.ts";
+import { solverPolice } from "./police.ts";
 import { solverThief } from "./thief.ts";
 
 export { lookaheadPolice };
@@ -19,7 +20,7 @@ export interface BuiltInBrain {
   readonly factories: Readonly<Partial<Record<Role, BrainFactory>>>;
 }
 
-const SOLVER = { police: lookaheadPolice, thief: solverThief };
+const SOLVER = { police: solverPolice, thief: solverThief };
 
 function builtIn(
   name: string,
@@ -47,6 +48,9 @@ export const BRAINS: readonly BuiltInBrain[] = [
       police: fixedDepthPolice(plies),
     })
   ),
+  builtIn("planner", "The solver without its proofs: plans against the thief's habits", {
+    police: lookaheadPolice,
+  }),
   builtIn("erring", "The solver, with one move in five made at random", {
     police: erring(SOLVER.police, aimless, 1 / 5),
   }),

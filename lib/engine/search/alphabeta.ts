@@ -95,7 +95,9 @@ export class AlphaBeta {
     ceiling: Safety = Infinity,
   ): Safety {
     const walls = action.kind === "barrier";
-    if (action.cell === thief || (walls && this.#onlyExit(thief) === action.cell)) return -1;
+    const field = this.#field;
+    const encloses = walls && field.exits(thief) === 1 && field.gap(action.cell, thief) === 1;
+    if (action.cell === thief || encloses) return -1;
     const plies = this.#horizon(rounds);
     const beta = Math.max(0, Math.min(UNBOUNDED, Math.ceil(ceiling)));
     const move = walls ? action.cell | WALL : action.cell;
@@ -110,7 +112,10 @@ export class AlphaBeta {
   /** Negamax: the score for the player to move, who is the police when `plies` is even. */
   #search(police: Cell, thief: Cell, plies: number, alpha: number, beta: number): number {
     const policeToMove = (plies & 1) === 0;
-    if (policeToMove && (plies > 0 || !this.#lastRound) && this.#canCapture(police, thief)) {
+    if (
+      policeToMove && (plies > 0 || !this.#lastRound) &&
+      this.#field.canCapture(police, thief, this.#hasBarrier)
+    ) {
       return plies - CAUGHT;
     }
     this.#field.effort += NODE_EFFORT;
@@ -177,7 +182,7 @@ export class AlphaBeta {
     const { neighbours, blocked } = field;
     const policeToMove = (plies & 1) === 0;
     const from = policeToMove ? police : thief;
-    const canWall = policeToMove && this.#barriersSpent < this.#setup.barriersLeft;
+    const canWall = policeToMove && this.#hasBarrier;
     const killer = this.#killers[plies];
     const earlier = this.#earlierBest(police, thief, plies);
     const centre = (blocked.length - 2) >> 1;
@@ -211,25 +216,8 @@ export class AlphaBeta {
     return found ? entries[slot + DETAIL] >> 2 : -1;
   }
 
-  #canCapture(police: Cell, thief: Cell): boolean {
-    const field = this.#field;
-    const gap = field.gap(police, thief);
-    if (gap !== 2) return gap < 2;
-    if (this.#barriersSpent >= this.#setup.barriersLeft) return false;
-    const exit = this.#onlyExit(thief);
-    return exit >= 0 && field.gap(police, exit) === 1;
-  }
-
-  /** The one open neighbour of `cell`, or -1 if it has more or none. */
-  #onlyExit(cell: Cell): Cell {
-    const { neighbours, blocked } = this.#field;
-    let only = -1;
-    for (let at = 4 * cell; at < 4 * cell + 4; at++) {
-      if (blocked[neighbours[at]] !== 0) continue;
-      if (only >= 0) return -1;
-      only = neighbours[at];
-    }
-    return only;
+  get #hasBarrier(): boolean {
+    return this.#barriersSpent < this.#setup.barriersLeft;
   }
 
   #evaluate(police: Cell, thief: Cell): number {

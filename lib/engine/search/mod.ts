@@ -7,7 +7,7 @@ export { TERRITORY_WORTH };
 export { Field } from "./field.ts";
 
 /** About half of what a laptop does in a millisecond, so that a budget holds on a slow machine. */
-const EFFORT_PER_MS = 60_000;
+export const EFFORT_PER_MS = 60_000;
 
 /** The opponent's likeliest cells are searched until they hold this share of the belief. */
 const COVERAGE = 0.98;

@@ -1,0 +1,108 @@
+import type { Action, Board, Cell } from "../../chase/mod.ts";
+import { Field } from "./field.ts";
+import { type Habit, replyOf } from "./habits.ts";
+import { KEYS } from "./transpositions.ts";
+
+/** A position with the police on turn. */
+export interface Start {
+  readonly board: Board;
+  readonly police: Cell;
+  readonly thief: Cell;
+  readonly barriersLeft: number;
+  readonly policeMoves: number;
+}
+
+/** A police action, and where the thief is expected to go in reply. */
+export interface Exchange {
+  readonly action: Action;
+  readonly thief: Cell;
+}
+
+export interface Plan {
+  readonly exchanges: readonly Exchange[];
+  /** Whether it leaves the thief no safe cell. If not, it is the line that confines it most. */
+  readonly captures: boolean;
+  readonly effort: number;
+}
+
+interface Node extends Exchange {
+  readonly parent: Node | null;
+  readonly police: Cell;
+  /** Those placed since the start. */
+  readonly barriers: readonly Cell[];
+  readonly hash: number;
+  readonly freedom: number;
+}
+
+/** Making and sorting a node takes about as long as flooding this many words. */
+const NODE_EFFORT = 100;
+
+/**
+ * Plans the rest of the game against a thief with the given habit. With the thief's replies known
+ * only the police's moves branch, so a beam of the `width` most confining lines can see a fence
+ * through to its end, twenty moves beyond alpha-beta. Stops early past `effortLimit`.
+ */
+export function planCapture(start: Start, habit: Habit, width: number, effortLimit: number): Plan {
+  const field = new Field(start.board);
+  const seen = new Set<number>();
+
+  const child = (parent: Node, action: Action): Node | null => {
+    const walls = action.kind === "barrier";
+    const police = walls ? parent.police : action.cell;
+    const hash = walls ? parent.hash ^ KEYS.barrierSlot[action.cell] : parent.hash;
+    // Halved to stay a small integer. A rare collision only drops one line of many.
+    const position = (hash ^ KEYS.policeSlot[police] ^ KEYS.thiefSlot[parent.thief]) >> 1;
+    if (seen.has(position)) return null;
+    seen.add(position);
+    field.effort += NODE_EFFORT;
+    const barriers = walls ? [...parent.barriers, action.cell] : parent.barriers;
+    if (walls) field.toggle(action.cell);
+    const thief = replyOf(habit, field, police, parent.thief, barriers.length < start.barriersLeft);
+    const freedom = thief < 0 ? 0 : freedomOf(field, police, thief);
+    if (walls) field.toggle(action.cell);
+    return freedom === Infinity ? null : { parent, action, police, thief, barriers, hash, freedom };
+  };
+
+  const { police, thief } = start;
+  const action: Action = { kind: "move", cell: police };
+  let beam: Node[] = [{ parent: null, action, police, thief, barriers: [], hash: 0, freedom: 0 }];
+  // The last move is kept for the capture itself.
+  for (let moves = 1; moves < start.policeMoves && field.effort < effortLimit; moves++) {
+    const next: Node[] = [];
+    for (const parent of beam) {
+      for (const barrier of parent.barriers) field.toggle(barrier);
+      const hasBarrier = parent.barriers.length < start.barriersLeft;
+      for (const action of policeActions(field, parent.police, hasBarrier)) {
+        const node = child(parent, action);
+        if (node !== null) next.push(node);
+      }
+      for (const barrier of parent.barriers) field.toggle(barrier);
+    }
+    if (next.length === 0) break;
+    beam = next.sort((a, b) => a.freedom - b.freedom).slice(0, width);
+    if (beam[0].thief < 0) break;
+  }
+  return { exchanges: lineTo(beam[0]), captures: beam[0].thief < 0, effort: field.effort };
+}
+
+function policeActions(field: Field, from: Cell, hasBarrier: boolean): Action[] {
+  const actions: Action[] = [{ kind: "move", cell: from }];
+  for (let at = 4 * from; at < 4 * from + 4; at++) {
+    const cell = field.neighbours[at];
+    if (field.blocked[cell] !== 0) continue;
+    actions.push({ kind: "move", cell });
+    if (hasBarrier) actions.push({ kind: "barrier", cell });
+  }
+  return actions;
+}
+
+/** How far the thief is from capture. The wide radius is what rewards a fence before it closes. */
+function freedomOf(field: Field, police: Cell, thief: Cell): number {
+  field.survey(police, thief);
+  if (field.distance < 0) return Infinity;
+  return 2 * field.room(police, thief, 7) + 3 * field.territory + 10 * field.distance;
+}
+
+function lineTo(node: Node): Exchange[] {
+  return node.parent === null ? [] : [...lineTo(node.parent), node];
+}
