@@ -48,6 +48,8 @@ async function main([name = "--help", ...args]: readonly string[]): Promise<Exit
   if (name === "--version" || name === "-V") return print(VERSION);
   if (name === "help" && args.length > 0) return main([args[0], "--help"]);
   if (name === "help" || asksForHelp(name)) return print(programHelp(SPECS));
+  // The sparring partner that `play` starts, which is no command for users.
+  if (name === "spar") return (await import("./lib/cli/spar.ts")).run();
   if (!Object.hasOwn(SPECS, name)) {
     throw await unknownWord("There is no command", name, Object.keys(SPECS), "gridlock --help");
   }

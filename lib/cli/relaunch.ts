@@ -12,8 +12,11 @@ export const PERMISSIONS: readonly string[] = [
 
 /** The command line that starts this same program again with `args`, however it was installed. */
 export function relaunch(args: readonly string[]): { command: string; args: string[] } {
-  const command = Deno.execPath();
-  if (Deno.build.standalone) return { command, args: [...args] };
+  const own = Deno.execPath();
+  if (Deno.build.standalone) return { command: own, args: [...args] };
+  // We may run `deno` as the PATH names it, which is often a link to our own executable.
+  const mayRunOwn = Deno.permissions.querySync({ name: "run", command: own }).state === "granted";
+  const command = mayRunOwn ? own : "deno";
   const main = new URL("../../main.ts", import.meta.url).href;
   return { command, args: ["run", "-q", ...PERMISSIONS, main, ...args] };
 }

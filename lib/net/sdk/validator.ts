@@ -1,11 +1,10 @@
+// @ts-types="@modelcontextprotocol/sdk/validation/types"
+import type { jsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/types.js";
+
 /**
  * In place of the SDK's default, which builds a JSON Schema compiler for every server and client.
- * It is consulted only for elicitation and output schemas, and league traffic has neither.
+ * It is consulted only for elicitation and output schemas, on which league play does not rely.
  */
-export const NO_SCHEMA_VALIDATOR = {
-  getValidator: <T>() => (input: unknown) => ({
-    valid: true as const,
-    data: input as T,
-    errorMessage: undefined,
-  }),
+export const NO_SCHEMA_VALIDATOR: jsonSchemaValidator = {
+  getValidator: () => (input) => ({ valid: true, data: input as never, errorMessage: undefined }),
 };

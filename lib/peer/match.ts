@@ -1,0 +1,52 @@
+/** The main thread's part in a series: it hears the Worker's news in order and answers its turns. */
+import { type Ending, startPeer, type Update } from "./host.ts";
+import type { Mind } from "./mind.ts";
+import type { Fixture } from "./orders.ts";
+
+export interface Audience {
+  /** Called after the mind has learned of the update. `live` is false for a journal's past. */
+  see(update: Update, live: boolean): void;
+  /** Lets a watcher take in what is shown for so many turns' worth of time. */
+  linger(turns: number): Promise<void> | void;
+}
+
+const TURNS_ON_AN_ENDING = 4;
+
+/**
+ * Plays a series. `mind` may still be loading, so that the Worker starts meanwhile. Resolves to
+ * null if `signal` stops it first.
+ */
+export async function playMatch(
+  fixture: Fixture,
+  cast: Promise<{ readonly mind: Mind; readonly audience: Audience }>,
+  signal: AbortSignal,
+): Promise<Ending | null> {
+  const { promise: stopped, resolve: stop, reject: fail } = Promise.withResolvers<null>();
+  signal.addEventListener("abort", () => stop(null));
+  let number = 1, live = false;
+  // The Worker never waits for this queue except for our moves, so lingering delays nothing else.
+  let queue: Promise<unknown> = cast.catch(fail);
+
+  async function handle(update: Update): Promise<void> {
+    const { mind, audience } = await cast;
+    if (live && update.kind === "heard") await audience.linger(0.5);
+    if (update.kind === "opened") {
+      if (live) await audience.linger(TURNS_ON_AN_ENDING);
+      number = update.number;
+    }
+    if (update.kind === "started") live = true;
+    else if (update.kind !== "stage") mind.learn(update);
+    audience.see(update, live);
+    if (update.kind === "stage" && update.stage === "our_turn") {
+      await audience.linger(0.5);
+      peer.move(number, update.step, await mind.choose());
+    }
+  }
+
+  using peer = startPeer(fixture, (update) => {
+    queue = queue.then(() => signal.aborted ? undefined : handle(update)).catch(fail);
+  });
+  const ending = await Promise.race([peer.ended, stopped]);
+  if (ending?.outcome.kind === "finished") await Promise.race([queue, stopped]);
+  return ending;
+}

@@ -1,0 +1,86 @@
+/** From one sub-game to the next, and the end of the series. */
+import { aggregateOf, seriesDigest, settledRow, settlementHash } from "../protocol/settlement.ts";
+import { gameIdOf, gameUidOf } from "../protocol/terms.ts";
+import type { Identity } from "../protocol/wire.ts";
+import type { Series } from "../records/series.ts";
+import type { Event, Moment } from "./events.ts";
+import { opponentIdOf } from "./handshake.ts";
+import type { DigestKind } from "./plan.ts";
+import { newSubGame, type Peer, posting } from "./state.ts";
+
+const NOBODY: Identity = {
+  group_id: "unknown-opponent",
+  group_name: null,
+  members: [],
+  repos: {},
+  mcp_servers: {},
+  llm_model: null,
+  counted_games_played: null,
+  github_commit: null,
+  spec: {},
+};
+
+export function seriesOf(peer: Peer): Series {
+  const { identity: ours, terms, gameId, gameUid, ...plan } = peer.plan;
+  const theirs = peer.opponent ?? { ...NOBODY, group_id: opponentIdOf(peer) ?? NOBODY.group_id };
+  const { scoring, gameJson, tokenBudget, counted, agreement, beliefLock } = plan;
+  const firstMeeting = plan.firstMeeting && !plan.met.includes(theirs.group_id);
+  return {
+    gameId: gameId ?? gameIdOf(ours.group_id, theirs.group_id),
+    gameUid: gameUid ?? gameUidOf(terms, ours.group_id, theirs.group_id),
+    ...{ terms, scoring, gameJson, tokenBudget, ours, theirs },
+    ...{ counted, firstMeeting, agreement, beliefLock },
+  };
+}
+
+export function afterFiling(before: Peer, event: Event & { kind: "filed" }, moment: Moment): Peer {
+  const { plan, rules, game } = before, { finished, summary, theirPath } = event;
+  const peer = { ...before, filed: [...before.filed, { finished, summary }], outbox: [] };
+  moment.news.push({ kind: "filed", finished, theirPath });
+  if (game.number === plan.games) return offerDigest(peer, moment);
+
+  const next = newSubGame(plan, rules, game.number + 1, moment.now);
+  moment.news.push({ kind: "opened", number: next.number, role: next.role });
+  const theirGreeting = peer.heldGreetings.find((held) => held.number === next.number) ?? null;
+  const seen = [...game.received, ...game.early].map((turn) => turn.commit);
+  if (game.theirGreeting !== null) seen.push(game.theirGreeting.nonce);
+  return {
+    ...peer,
+    phase: { kind: "opening" },
+    game: { ...next, theirGreeting },
+    heldGreetings: peer.heldGreetings.filter((held) => held.number > next.number),
+    spent: [...peer.spent, ...seen].slice(-4 * rules.maxSteps),
+  };
+}
+
+/** A digest crashes peers that do not expect one, so ours goes only by agreement or in reply. */
+function offerDigest(peer: Peer, { now }: Moment): Peer {
+  const { plan, digests: { received } } = peer;
+  if (peer.deserted || (plan.consensus === null && received === null)) {
+    return { ...peer, phase: { kind: "over", outcome: { kind: "finished" } } };
+  }
+  const ours = digestsOf(peer);
+  const sent = Object.values(ours).find((digest) => digest === received) ??
+    ours[plan.consensus ?? "series_digest"];
+  const body = {
+    sender: peer.game.role,
+    records: [],
+    result_claim: "series_consensus",
+    consensus_sha: sent,
+  };
+  return {
+    ...posting(peer, "consensus", "submit_audit", body),
+    digests: { sent, received },
+    phase: { kind: "consensus", deadline: now + plan.patience.consensus },
+  };
+}
+
+function digestsOf(peer: Peer): Record<DigestKind, string> {
+  const { gameId, gameUid, scoring, ours, theirs } = seriesOf(peer);
+  const groups = { ours: ours.group_id, theirs: theirs.group_id };
+  const rows = peer.filed.map(({ finished }) => settledRow(scoring, groups, finished));
+  return {
+    series_digest: seriesDigest(gameId, gameUid, rows),
+    settlement_hash: settlementHash(gameId, aggregateOf(scoring, groups, rows), rows),
+  };
+}

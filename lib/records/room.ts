@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { UserError } from "../errors.ts";
+import { messageOf } from "../text.ts";
+
+/** About what a league series' journal and artifacts take together. */
+const SERIES_BYTES = 2 * 1024 * 1024;
+
+/** Makes the folder and really writes to it, so that a full or read-only disk is found in time. */
+export function ensureRoomIn(folder: string): void {
+  const probe = join(folder, `.${crypto.randomUUID()}.tmp`);
+  try {
+    Deno.mkdirSync(folder, { recursive: true });
+    using file = Deno.openSync(probe, { createNew: true, write: true });
+    Deno.removeSync(probe);
+    const filler = new Uint8Array(SERIES_BYTES);
+    for (let at = 0; at < filler.length;) at += file.writeSync(filler.subarray(at));
+  } catch (error) {
+    const cause = messageOf(error).replace(/ \(os error.*/, "");
+    throw new UserError(`Cannot write to ${folder} (${cause}): fix that, or choose other --logs.`);
+  }
+}
