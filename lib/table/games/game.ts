@@ -1,0 +1,50 @@
+import type { Effort, Ranking } from "../search/effort.ts";
+import type { Result, Seat } from "../search/position.ts";
+
+/** A game's text for players. */
+export interface About {
+  readonly name: string;
+  readonly title: string;
+  readonly summary: string;
+  readonly moveFormat: string;
+  /** In Markdown. */
+  readonly rules: string;
+}
+
+/** What a player is shown. */
+export interface Scene {
+  readonly board: string;
+  readonly notes: readonly string[];
+  /** Only ever grows at its end. */
+  readonly history: readonly string[];
+  readonly legalMoves: readonly string[];
+}
+
+/**
+ * A game at the table. `State` is the whole truth and `View` one player's part of it. Players and
+ * searches are given views alone, which is what keeps a secret a secret. A view is plain data, as
+ * it is sent to a Worker.
+ */
+export interface Game<State = unknown, View = unknown> extends About {
+  readonly perfectInformation: boolean;
+  /** Whether a turn may take several tries, whose number the other player must not learn. */
+  readonly secretRetries?: boolean;
+  /** The first of each list is what `auto` means. */
+  readonly opponents: readonly string[];
+  readonly analysts: readonly string[];
+  start(): State;
+  standing(state: State): { readonly turn: Seat; readonly result: Result };
+  /** `move` is one of the scene's `legalMoves`. */
+  play(state: State, move: string): State;
+  view(state: State, seat: Seat): View;
+  scene(view: View): Scene;
+  /** Ranks the moves of the view's player, who is on turn. Runs in a Worker. */
+  think(view: View, algorithm: string, effort: Effort): Ranking<string> | Promise<Ranking<string>>;
+}
+
+export function withMoveNames(ranking: Ranking<number>, names: readonly string[]): Ranking<string> {
+  return {
+    ...ranking,
+    moves: ranking.moves.map((ranked) => ({ ...ranked, move: names[ranked.move] })),
+  };
+}

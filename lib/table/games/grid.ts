@@ -1,0 +1,79 @@
+/** Square grids of up to 18 cells, where a set of cells is a bit mask in reading order. */
+import type { Random } from "../../random.ts";
+
+/** `a1` is the top left: the column, then the row. */
+export function cellNames(size: number): string[] {
+  return range(size * size).map((cell) => `${"abcd"[cell % size]}${Math.floor(cell / size) + 1}`);
+}
+
+/** The rows, the columns and the two diagonals. */
+export function linesOf(size: number): number[] {
+  const line = (first: number, stride: number): number =>
+    range(size).reduce((mask, step) => mask | 1 << (first + step * stride), 0);
+  return [
+    ...range(size).flatMap((index) => [line(index * size, 1), line(index, size)]),
+    line(0, size + 1),
+    line(size - 1, size - 1),
+  ];
+}
+
+/** For every set of cells, 1 if it holds a whole line. */
+export function lineTable(size: number): Uint8Array {
+  const table = new Uint8Array(2 ** (size * size));
+  for (const line of linesOf(size)) {
+    for (let cells = line; cells < table.length; cells = (cells + 1) | line) table[cells] = 1;
+  }
+  return table;
+}
+
+export function drawGrid(size: number, glyphAt: (cell: number) => string): string {
+  const rows = range(size).map((row) =>
+    [row + 1, ...range(size).map((column) => glyphAt(row * size + column))].join(" ")
+  );
+  return [[" ", ..."abcd".slice(0, size)].join(" "), ...rows].join("\n");
+}
+
+/** The glyph of the first set that holds `cell`, or a dot. */
+export function glyphOf(cell: number, sets: ArrayLike<number>, glyphs: string): string {
+  return [...glyphs].find((_, index) => sets[index] & 1 << cell) ?? ".";
+}
+
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+// For each set of nine cells: how many it holds, and which.
+const SIZES = new Uint8Array(512), MEMBERS = new Uint8Array(512 * 9);
+for (let cells = 0; cells < 512; cells++) {
+  for (let cell = 0; cell < 9; cell++) {
+    if (cells & 1 << cell) MEMBERS[cells * 9 + SIZES[cells]++] = cell;
+  }
+}
+
+export function sizeOf(cells: number): number {
+  return SIZES[cells & 511] + SIZES[cells >> 9];
+}
+
+export function nthOf(cells: number, nth: number): number {
+  const low = cells & 511;
+  return nth < SIZES[low]
+    ? MEMBERS[low * 9 + nth]
+    : 9 + MEMBERS[(cells >> 9) * 9 + nth - SIZES[low]];
+}
+
+export function randomOf(cells: number, random: Random): number {
+  return nthOf(cells, (random() * sizeOf(cells)) | 0);
+}
+
+/** Writes `base` plus each cell into `into` from index `at`, and returns the index after them. */
+export function listCells(
+  cells: number,
+  into: Uint8Array,
+  at: number = 0,
+  base: number = 0,
+): number {
+  for (let rest = cells; rest !== 0; rest &= rest - 1) {
+    into[at++] = base + 31 - Math.clz32(rest & -rest);
+  }
+  return at;
+}

@@ -1,0 +1,12 @@
+import type { Game } from "./game.ts";
+import { phantom } from "./phantom.ts";
+import { tictactoe } from "./tictactoe.ts";
+import { ultimate } from "./ultimate.ts";
+
+export const GAMES: readonly Game[] = [tictactoe, ultimate, phantom];
+
+export const GAME_NAMES: readonly string[] = GAMES.map(({ name }) => name);
+
+export function gameNamed(name: string): Game | undefined {
+  return GAMES.find((game) => game.name === name.trim().toLowerCase());
+}

@@ -1,0 +1,90 @@
+import type { Random } from "../../random.ts";
+import {
+  DRAW,
+  type OpenPosition,
+  other,
+  type Result,
+  type Seat,
+  UNDECIDED,
+} from "../search/position.ts";
+import {
+  cellNames,
+  drawGrid,
+  glyphOf,
+  linesOf,
+  lineTable,
+  listCells,
+  randomOf,
+  sizeOf,
+} from "./grid.ts";
+import { openGame } from "./open_game.ts";
+
+export const ALL_NINE = 511;
+export const HAS_LINE = lineTable(3);
+const LINES = linesOf(3);
+const WORTH_BY_MARKS = [0, 1, 4, 0];
+
+/** What a player's marks are worth, by the lines that they could still complete. */
+export function prospects(marks: number, blocked: number): number {
+  let worth = 0;
+  for (const line of LINES) {
+    if ((line & blocked) === 0) worth += WORTH_BY_MARKS[sizeOf(line & marks)];
+  }
+  return worth;
+}
+
+export class TicTacToe implements OpenPosition {
+  readonly moveCount = 9;
+  readonly marks = new Uint16Array(2);
+  turn: Seat = 0;
+  result: Result = UNDECIDED;
+
+  get #empty(): number {
+    return ALL_NINE & ~(this.marks[0] | this.marks[1]);
+  }
+
+  legalMoves(into: Uint8Array): number {
+    return listCells(this.#empty, into);
+  }
+
+  randomMove(random: Random): number {
+    return randomOf(this.#empty, random);
+  }
+
+  play(cell: number): void {
+    if (HAS_LINE[this.marks[this.turn] |= 1 << cell]) this.result = this.turn;
+    else if (this.#empty === 0) this.result = DRAW;
+    this.turn = other(this.turn);
+  }
+
+  copyFrom(source: this): void {
+    this.marks.set(source.marks);
+    this.turn = source.turn;
+    this.result = source.result;
+  }
+
+  evaluate(): number {
+    const mine = this.marks[this.turn], theirs = this.marks[other(this.turn)];
+    return prospects(mine, theirs) - prospects(theirs, mine);
+  }
+}
+
+export const tictactoe = openGame({
+  name: "tictactoe",
+  title: "Tic-tac-toe",
+  summary: "Three in a row on a 3x3 board.",
+  moveFormat: "The column, then the row: a1 (top left) to c3 (bottom right).",
+  rules: `# Tic-tac-toe
+
+Player 1 is X and moves first; player 2 is O.
+
+- A move marks an empty cell of the 3x3 board.
+- Three of your marks in a row, a column or a diagonal win.
+- A full board without such a line is a draw.
+
+A move is the column, then the row: \`a1\` is the top left, \`c1\` the top right and \`b2\` the centre.
+`,
+  moveNames: cellNames(3),
+  newPosition: () => new TicTacToe(),
+  draw: ({ marks }) => drawGrid(3, (cell) => glyphOf(cell, marks, "XO")),
+});

@@ -1,0 +1,157 @@
+import type { Random } from "../../random.ts";
+import {
+  DRAW,
+  type OpenPosition,
+  other,
+  type Result,
+  type Seat,
+  UNDECIDED,
+} from "../search/position.ts";
+import { cellNames, glyphOf, listCells, nthOf, randomOf, range, sizeOf } from "./grid.ts";
+import { openGame } from "./open_game.ts";
+import { ALL_NINE, HAS_LINE, prospects } from "./tictactoe.ts";
+
+const CELLS = cellNames(3);
+const BOARDS = CELLS.map((name) => name.toUpperCase());
+const ANY_BOARD = -1;
+
+// Where things are in `Ultimate.sets`: each seat's marks on the nine boards and the boards it has
+// won, then the cells still playable on each board.
+const SEAT_STRIDE = 10, WON = 9, PLAYABLE = 20;
+
+/** A board matters as much as the lines of boards that run through it. */
+const BOARD_WEIGHTS = [3, 2, 3, 2, 4, 2, 3, 2, 3];
+const WON_BOARD = 16, LINE_OF_BOARDS = 24, FREE_CHOICE = 20;
+
+/** A move is nine times its board plus its cell. */
+export class Ultimate implements OpenPosition {
+  readonly moveCount = 81;
+  readonly sets = new Uint16Array(PLAYABLE + 9).fill(ALL_NINE, PLAYABLE);
+  turn: Seat = 0;
+  result: Result = UNDECIDED;
+  /** The board that the player on turn was sent to. */
+  target = ANY_BOARD;
+  closed = 0;
+  #playableCount = 81;
+
+  legalMoves(into: Uint8Array): number {
+    const { sets, target } = this;
+    if (target !== ANY_BOARD) return listCells(sets[PLAYABLE + target], into, 0, target * 9);
+    let count = 0;
+    for (let board = 0; board < 9; board++) {
+      count = listCells(sets[PLAYABLE + board], into, count, board * 9);
+    }
+    return count;
+  }
+
+  randomMove(random: Random): number {
+    const { sets, target } = this;
+    if (target !== ANY_BOARD) return target * 9 + randomOf(sets[PLAYABLE + target], random);
+    let nth = (random() * this.#playableCount) | 0, board = 0;
+    while (nth >= sizeOf(sets[PLAYABLE + board])) nth -= sizeOf(sets[PLAYABLE + board++]);
+    return board * 9 + nthOf(sets[PLAYABLE + board], nth);
+  }
+
+  play(move: number): void {
+    const { sets, turn } = this, mine = turn * SEAT_STRIDE;
+    const board = (move / 9) | 0, cell = move - board * 9;
+    let playable = sets[PLAYABLE + board] & ~(1 << cell);
+    this.#playableCount--;
+    if (HAS_LINE[sets[mine + board] |= 1 << cell]) {
+      this.#playableCount -= sizeOf(playable);
+      playable = 0;
+      if (HAS_LINE[sets[mine + WON] |= 1 << board]) this.result = turn;
+    }
+    sets[PLAYABLE + board] = playable;
+    if (playable === 0) {
+      this.closed |= 1 << board;
+      if (this.closed === ALL_NINE && this.result === UNDECIDED) this.result = DRAW;
+    }
+    this.target = this.closed & 1 << cell ? ANY_BOARD : cell;
+    this.turn = other(turn);
+  }
+
+  copyFrom(source: this): void {
+    this.sets.set(source.sets);
+    this.turn = source.turn;
+    this.result = source.result;
+    this.target = source.target;
+    this.closed = source.closed;
+    this.#playableCount = source.#playableCount;
+  }
+
+  evaluate(): number {
+    const freedom = this.target === ANY_BOARD ? FREE_CHOICE : 0;
+    return this.#worth(this.turn) - this.#worth(other(this.turn)) + freedom;
+  }
+
+  #worth(seat: Seat): number {
+    const { sets, closed } = this, mine = seat * SEAT_STRIDE, theirs = other(seat) * SEAT_STRIDE;
+    const won = sets[mine + WON];
+    let worth = LINE_OF_BOARDS * prospects(won, closed & ~won);
+    for (let board = 0; board < 9; board++) {
+      const here = closed & 1 << board
+        ? WON_BOARD * (won >> board & 1)
+        : prospects(sets[mine + board], sets[theirs + board]);
+      worth += BOARD_WEIGHTS[board] * here;
+    }
+    return worth;
+  }
+}
+
+/** X or O if either seat's set at `index` holds `cell`. */
+function markAt({ sets }: Ultimate, index: number, cell: number): string {
+  return glyphOf(cell, [sets[index], sets[SEAT_STRIDE + index]], "XO");
+}
+
+function draw(position: Ultimate): string {
+  const band = (bandRow: number): string =>
+    range(3).map((row) => {
+      const boards = range(3).map((bandColumn) =>
+        range(3).map((column) => markAt(position, bandRow * 3 + bandColumn, row * 3 + column))
+          .join(" ")
+      );
+      return `${row === 1 ? bandRow + 1 : " "}  ${row + 1} ${boards.join(" | ")}`;
+    }).join("\n");
+  return "       A       B       C\n     a b c   a b c   a b c\n" +
+    range(3).map(band).join("\n     ------+-------+------\n");
+}
+
+function notes(position: Ultimate): string[] {
+  const closed = range(9).filter((board) => position.closed & 1 << board).map((board) => {
+    const winner = markAt(position, WON, board);
+    return `${BOARDS[board]} (${winner === "." ? "drawn" : `won by ${winner}`})`;
+  });
+  const where = position.target === ANY_BOARD
+    ? "any open board"
+    : `board ${BOARDS[position.target]}`;
+  return [
+    `Closed boards: ${closed.join(", ") || "none"}.`,
+    ...position.result === UNDECIDED ? [`Your move goes in ${where}.`] : [],
+  ];
+}
+
+export const ultimate = openGame({
+  name: "ultimate",
+  title: "Ultimate tic-tac-toe",
+  summary: "Nine small boards make one large one, and each move picks the opponent's next board.",
+  moveFormat: "The board (A1 to C3), a colon, then the cell (a1 to c3), such as B2:a1.",
+  rules: `# Ultimate tic-tac-toe
+
+Nine tic-tac-toe boards are laid out 3x3. Player 1 is X and opens in any cell; player 2 is O.
+
+- Your cell sends the opponent to the board in the same place: after a top-left cell, the reply
+  goes in the top-left board.
+- Three in a row on a small board wins that board. A board that is won or full is closed.
+- A player sent to a closed board plays in any open one.
+- Three won boards in a row, a column or a diagonal win the game. A full board without a winner
+  counts for neither player, and the game is a draw when no move is left.
+
+A move is the board, a colon and the cell, each as column then row. \`B2:a1\` is the top-left cell
+of the centre board, and sends the opponent to board \`A1\`.
+`,
+  moveNames: BOARDS.flatMap((board) => CELLS.map((cell) => `${board}:${cell}`)),
+  newPosition: () => new Ultimate(),
+  draw,
+  notes,
+});

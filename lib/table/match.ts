@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../errors.ts";
+import { printable } from "../text.ts";
+import type { Game } from "./games/game.ts";
+import type { Gauge, Limits } from "./search/effort.ts";
+import { DRAW, other, type Seat, UNDECIDED } from "./search/position.ts";
+import type { Thinkers, Thought } from "./thinkers.ts";
+
+export interface Setup {
+  readonly game: Game;
+  readonly seat: Seat;
+  readonly opponent: string;
+  /** The opponent's. Its seeds also serve analyses that are given none. */
+  readonly limits: Limits;
+  /** Moves for both players, as typed. */
+  readonly opening: readonly string[];
+}
+
+export interface Report {
+  readonly status: "your_turn" | "you_won" | "you_lost" | "draw";
+  readonly board: string;
+  readonly notes: readonly string[];
+  readonly legal_moves: readonly string[];
+  readonly history: readonly string[];
+}
+
+const CLOSING_LINES = {
+  your_turn: [],
+  you_won: ["You won the game."],
+  you_lost: ["You lost the game."],
+  draw: ["The game is a draw."],
+};
+
+const OPPONENT_STREAM = 1, ANALYSIS_STREAM = 2;
+
+/** One game between a client and a built-in opponent. Its calls take effect one after another. */
+export class Match {
+  readonly #thinkers: Thinkers;
+  #state: unknown;
+  #replies = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** Throws a `UserError` if the opening is not legal. */
+  constructor(readonly setup: Setup, thinkers: Thinkers) {
+    this.#thinkers = thinkers;
+    this.#state = setup.game.start();
+    for (const [index, typed] of setup.opening.entries()) {
+      const label = `Opening move ${index + 1}, "${printable(typed, 40)}",`;
+      if (this.#over) {
+        throw new UserError(`${label} comes after the end of the game. Leave it out.`);
+      }
+      this.#play(typed, label);
+    }
+  }
+
+  look(signal: AbortSignal): Promise<Report> {
+    return this.#inTurn(signal, () => this.#report());
+  }
+
+  /** Plays the client's move and the opponent's reply. */
+  move(
+    typed: string,
+    signal: AbortSignal,
+  ): Promise<{ move: string; news: string; report: Report }> {
+    return this.#inTurn(signal, async () => {
+      if (this.#over) throw new UserError("This game is over. Start another with new_game.");
+      const known = this.#report().history.length;
+      const move = this.#play(typed, `"${printable(typed, 40)}"`);
+      await this.#reply(signal);
+      const report = this.#report();
+      return { move, news: report.history.slice(known).join(" "), report };
+    });
+  }
+
+  /** Searches the position as it stands at this call's turn. Later calls do not wait for it. */
+  async analyse(
+    algorithm: string,
+    limits: Omit<Limits, "seeds"> & { readonly seed?: number },
+    signal: AbortSignal,
+    gauge: Gauge,
+  ): Promise<Thought> {
+    const { game, seat } = this.setup;
+    const state = await this.#inTurn(signal, () => {
+      if (!this.#over) return this.#state;
+      throw new UserError(
+        "This game is over, so it has no move to analyse. Start another with new_game.",
+      );
+    });
+    const view = game.view(state, seat);
+    const seeds = limits.seed === undefined
+      ? [...this.setup.limits.seeds, ANALYSIS_STREAM, game.scene(view).history.length]
+      : [limits.seed, ANALYSIS_STREAM];
+    const job = { game: game.name, view, algorithm, limits: { ...limits, seeds } };
+    const thought = await this.#thinkers.think(job, signal, gauge);
+    if (state === this.#state) return thought;
+    return { ...thought, note: `${thought.note} A move has been played since this search began.` };
+  }
+
+  get #over(): boolean {
+    return this.setup.game.standing(this.#state).result !== UNDECIDED;
+  }
+
+  /**
+   * A cancelled call keeps its move, or cancelling would be a free look at a hidden cell. So each
+   * call begins with any reply that the opponent still owes.
+   */
+  #inTurn<T>(signal: AbortSignal, work: () => T | Promise<T>): Promise<T> {
+    const done = this.#queue.then(async () => {
+      signal.throwIfAborted();
+      await this.#reply(signal);
+      return work();
+    });
+    this.#queue = done.catch(() => {});
+    return done;
+  }
+
+  #play(typed: string, label: string): string {
+    const { game } = this.setup;
+    const { legalMoves } = game.scene(game.view(this.#state, game.standing(this.#state).turn));
+    const wanted = typed.replace(/\s/g, "").toLowerCase();
+    const move = legalMoves.find((legal) => legal.toLowerCase() === wanted);
+    if (move === undefined) {
+      throw new UserError(`${label} is not a legal move. Legal moves: ${legalMoves.join(", ")}.`);
+    }
+    this.#state = game.play(this.#state, move);
+    return move;
+  }
+
+  async #reply(signal: AbortSignal): Promise<void> {
+    const { game, opponent: algorithm, limits } = this.setup, seat = other(this.setup.seat);
+    // Where tries are secret a turn takes its whole time, so that the clock does not count them.
+    const padded = game.secretRetries && algorithm !== "random" && "seconds" in limits.budget;
+    const deadline = padded ? performance.now() + limits.budget.seconds * 1000 : 0;
+    let state = this.#state, replies = this.#replies;
+    const onTurn = (): boolean => {
+      const { turn, result } = game.standing(state);
+      return turn === seat && result === UNDECIDED;
+    };
+    if (!onTurn()) return;
+    do {
+      const budget = padded ? { seconds: (deadline - performance.now()) / 2000 } : limits.budget;
+      const seeds = [...limits.seeds, OPPONENT_STREAM, replies++];
+      const view = game.view(state, seat);
+      const job = { game: game.name, view, algorithm, limits: { ...limits, budget, seeds } };
+      state = game.play(state, (await this.#thinkers.think(job, signal)).moves[0].move);
+    } while (onTurn());
+    if (padded) await sleep(Math.max(0, deadline - performance.now()), undefined, { signal });
+    this.#state = state;
+    this.#replies = replies;
+  }
+
+  #report(): Report {
+    const { game, seat } = this.setup;
+    const { result } = game.standing(this.#state);
+    const { board, notes, history, legalMoves } = game.scene(game.view(this.#state, seat));
+    const status = result === UNDECIDED
+      ? "your_turn"
+      : result === DRAW
+      ? "draw"
+      : result === seat
+      ? "you_won"
+      : "you_lost";
+    return {
+      status,
+      board,
+      notes,
+      legal_moves: status === "your_turn" ? legalMoves : [],
+      history: [...history, ...CLOSING_LINES[status]],
+    };
+  }
+}

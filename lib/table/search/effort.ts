@@ -1,0 +1,88 @@
+import { type Random, seededRandom } from "../../random.ts";
+
+/** A time cannot repeat exactly; a number of iterations can. */
+export type Budget = { readonly seconds: number } | { readonly iterations: number };
+
+export interface Limits {
+  readonly budget: Budget;
+  /** Moves ahead, for minimax. */
+  readonly depth: number;
+  readonly seeds: readonly number[];
+}
+
+/** The most that one search's tree may take. A full tree stops growing, and the search goes on. */
+export const TREE_BYTES = 48 * 2 ** 20;
+
+export interface RankedMove<Move> {
+  readonly move: Move;
+  readonly visits: number;
+  readonly value: number;
+  /** Set when best play by both sides is known to end this way. */
+  readonly proven?: "win" | "draw" | "loss";
+}
+
+export interface Ranking<Move> {
+  readonly metric: "win_rate" | "minimax_score";
+  /** Every legal move, best first. */
+  readonly moves: readonly RankedMove<Move>[];
+  readonly iterations: number;
+  readonly note: string;
+}
+
+/** Shared memory between a search and its caller, since a busy Worker reads no messages. */
+export class Gauge {
+  readonly #cells: Int32Array;
+
+  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(8)) {
+    this.#cells = new Int32Array(buffer);
+  }
+
+  get iterations(): number {
+    return Atomics.load(this.#cells, 0);
+  }
+
+  set iterations(done: number) {
+    Atomics.store(this.#cells, 0, done);
+  }
+
+  get stopped(): boolean {
+    return Atomics.load(this.#cells, 1) === 1;
+  }
+
+  stop(): void {
+    Atomics.store(this.#cells, 1, 1);
+  }
+}
+
+const POLL_MASK = 255;
+
+/** What one search may spend. Its clock starts when it is made. */
+export class Effort {
+  readonly random: Random;
+  readonly #maxIterations: number;
+  readonly #deadline: number;
+
+  constructor(
+    readonly limits: Limits,
+    readonly gauge: Gauge = new Gauge(),
+    readonly treeBytes: number = TREE_BYTES,
+  ) {
+    const { budget, seeds } = limits;
+    this.random = seededRandom(...seeds);
+    this.#maxIterations = "iterations" in budget ? budget.iterations : Infinity;
+    this.#deadline = "seconds" in budget ? performance.now() + budget.seconds * 1000 : Infinity;
+  }
+
+  /** Whether another iteration may follow the `done` so far. The first always may. */
+  allows(done: number): boolean {
+    if (done >= this.#maxIterations) return false;
+    if ((done & POLL_MASK) !== 0 || done === 0) return true;
+    return !this.stoppedAt(done) && performance.now() < this.#deadline;
+  }
+
+  /** Reports progress, and tells whether the caller has cancelled. */
+  stoppedAt(done: number): boolean {
+    this.gauge.iterations = done;
+    return this.gauge.stopped;
+  }
+}

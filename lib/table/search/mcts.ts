@@ -1,0 +1,172 @@
+import type { Effort, RankedMove, Ranking } from "./effort.ts";
+import { DRAW, type OpenPosition, playOut, type Result, rewardOf } from "./position.ts";
+import { shuffledMoves, UNDECIDED } from "./position.ts";
+
+const EXPLORATION = 0.8;
+/** A leaf gets children once it has had this many playouts, which keeps the tree small. */
+const EXPAND_AFTER = 2;
+const NODE_BYTES = 4 + 4 + 4 + 3;
+const ROOT = 0;
+
+/** What best play brings the player who moved into a node. */
+const UNPROVEN = 0, LOSS = 1, DRAWN = 2, WIN = 3;
+const PROOF_NAMES = [undefined, "loss", "draw", "win"] as const;
+
+/** UCT that proves won, lost and drawn lines, and stops once the position itself is proven. */
+export function mcts<P extends OpenPosition>(root: P, scratch: P, effort: Effort): Ranking<number> {
+  const tree = new Tree(root, effort);
+  let iterations = 0;
+  for (; effort.allows(iterations) && !tree.solved; iterations++) {
+    scratch.copyFrom(root);
+    tree.iterate(scratch);
+  }
+  return {
+    metric: "win_rate",
+    moves: tree.ranking(),
+    iterations,
+    note: "Monte Carlo tree search (UCT). value is the share of simulated games won after the " +
+      "move, a draw counting half; it is exact for a move marked proven." +
+      (tree.solved ? " The search stopped early, having proved the result of best play." : ""),
+  };
+}
+
+/** Nodes are indices into flat arrays, and a node's children lie side by side. */
+class Tree {
+  readonly #effort: Effort;
+  readonly #rootTurn: number;
+  readonly #visits: Uint32Array;
+  /** Two for a win and one for a draw of the player who moved into the node. */
+  readonly #points: Uint32Array;
+  readonly #firstChild: Uint32Array;
+  readonly #childCount: Uint8Array;
+  readonly #move: Uint8Array;
+  readonly #proof: Uint8Array;
+  readonly #moves: Uint8Array;
+  readonly #path: number[] = [];
+  /** By depth: the player there could have had a proven draw, and chose a poorer move to test. */
+  readonly #forwentDraw: boolean[] = [];
+  #size = 1;
+
+  constructor(root: OpenPosition, effort: Effort) {
+    const capacity = Math.floor(effort.treeBytes / NODE_BYTES);
+    this.#effort = effort;
+    this.#rootTurn = root.turn;
+    this.#visits = new Uint32Array(capacity);
+    this.#points = new Uint32Array(capacity);
+    this.#firstChild = new Uint32Array(capacity);
+    this.#childCount = new Uint8Array(capacity);
+    this.#move = new Uint8Array(capacity);
+    this.#proof = new Uint8Array(capacity);
+    this.#moves = new Uint8Array(root.moveCount);
+    this.#expand(ROOT, root);
+  }
+
+  get solved(): boolean {
+    return this.#proof[ROOT] !== UNPROVEN;
+  }
+
+  iterate(position: OpenPosition): void {
+    let node = ROOT, depth = 0;
+    this.#path[0] = ROOT;
+    do {
+      node = this.#select(node, depth);
+      position.play(this.#move[node]);
+      this.#path[++depth] = node;
+    } while (position.result === UNDECIDED && this.#hasChildren(node, position));
+    if (position.result !== UNDECIDED) {
+      this.#proof[node] = LOSS + 2 * rewardOf(position.result, position.turn ^ 1);
+      let above = depth - 1;
+      while (above >= 0 && this.#prove(this.#path[above])) above--;
+    }
+    this.#backUp(depth, playOut(position, this.#effort.random));
+  }
+
+  ranking(): RankedMove<number>[] {
+    const first = this.#firstChild[ROOT];
+    const children = Array.from({ length: this.#childCount[ROOT] }, (_, index) => first + index);
+    const drawInHand = children.some((child) => this.#proof[child] === DRAWN);
+    const tier = (child: number): number => {
+      const proof = this.#proof[child];
+      if (proof !== UNPROVEN) return proof === WIN ? 4 : proof === DRAWN ? 2 : 0;
+      return drawInHand && this.#mean(child) < 0.5 ? 1 : 3;
+    };
+    // Among sure draws, the one that random play wins most leaves the most room for a blunder.
+    const merit = (child: number): number =>
+      this.#proof[child] === DRAWN ? this.#mean(child) : this.#visits[child];
+    children.sort((a, b) =>
+      tier(b) - tier(a) || merit(b) - merit(a) || this.#mean(b) - this.#mean(a)
+    );
+    return children.map((child) => {
+      const proof = this.#proof[child], proven = PROOF_NAMES[proof];
+      const value = proven ? (proof - LOSS) / 2 : this.#mean(child);
+      return { move: this.#move[child], visits: this.#visits[child], value, proven };
+    });
+  }
+
+  #mean(node: number): number {
+    return this.#visits[node] === 0 ? 0 : this.#points[node] / (2 * this.#visits[node]);
+  }
+
+  #hasChildren(node: number, position: OpenPosition): boolean {
+    if (this.#childCount[node] > 0) return true;
+    const hasRoom = this.#size + position.moveCount <= this.#visits.length;
+    if (this.#visits[node] < EXPAND_AFTER || !hasRoom) return false;
+    this.#expand(node, position);
+    return true;
+  }
+
+  #expand(node: number, position: OpenPosition): void {
+    const count = shuffledMoves(position, this.#moves, this.#effort.random);
+    this.#firstChild[node] = this.#size;
+    this.#childCount[node] = count;
+    for (let index = 0; index < count; index++) this.#move[this.#size++] = this.#moves[index];
+  }
+
+  /** The unproven child with the highest upper confidence bound. */
+  #select(node: number, depth: number): number {
+    const visits = this.#visits, points = this.#points, proof = this.#proof;
+    const first = this.#firstChild[node], end = first + this.#childCount[node];
+    const spread = EXPLORATION * EXPLORATION * Math.log(visits[node] + 1);
+    let best = first, bestBound = -1, drawInHand = false;
+    for (let child = first; child < end; child++) {
+      if (proof[child] !== UNPROVEN) {
+        drawInHand ||= proof[child] === DRAWN;
+        continue;
+      }
+      if (visits[child] === 0) {
+        best = child;
+        break;
+      }
+      const share = 1 / visits[child];
+      const bound = 0.5 * points[child] * share + Math.sqrt(spread * share);
+      if (bound > bestBound) {
+        best = child;
+        bestBound = bound;
+      }
+    }
+    this.#forwentDraw[depth] = drawInHand && points[best] < visits[best];
+    return best;
+  }
+
+  /** Proves a node from its children, if they allow it. */
+  #prove(node: number): boolean {
+    const first = this.#firstChild[node], end = first + this.#childCount[node];
+    let best = LOSS, allProven = true;
+    for (let child = first; child < end; child++) {
+      best = Math.max(best, this.#proof[child]);
+      allProven &&= this.#proof[child] !== UNPROVEN;
+    }
+    if (best !== WIN && !allProven) return false;
+    this.#proof[node] = WIN + LOSS - best;
+    return true;
+  }
+
+  #backUp(leafDepth: number, result: Result): void {
+    for (let depth = leafDepth; depth >= 0; depth--) {
+      const node = this.#path[depth];
+      if (depth < leafDepth && this.#forwentDraw[depth]) result = DRAW;
+      this.#visits[node]++;
+      this.#points[node] += 2 * rewardOf(result, (this.#rootTurn + depth + 1) & 1);
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { count } from "../../text.ts";
+import type { Effort, Ranking } from "./effort.ts";
+import { DRAW, type OpenPosition, shuffledMoves, UNDECIDED } from "./position.ts";
+
+/** A win scores this, less the moves that it takes. */
+const WIN_SCORE = 1e9;
+const MAX_SCORE = WIN_SCORE + 1;
+const POLL_MASK = 0xfff;
+
+/** Alpha-beta to a fixed depth. Each of the root's moves gets its exact score, not just a bound. */
+export function minimax<P extends OpenPosition>(
+  root: P,
+  newPosition: () => P,
+  effort: Effort,
+): Ranking<number> {
+  const { depth } = effort.limits, { moveCount } = root;
+  const positions = [root, ...Array.from({ length: depth }, newPosition)];
+  const moveLists = positions.map(() => new Uint8Array(moveCount));
+  // How much each move has cut off so far, by ply: trying those first prunes the most.
+  const cutoffs = positions.map(() => new Float64Array(moveCount));
+  let visited = 0, stopped = false;
+
+  function scoreAfter(move: number, ply: number, alpha: number, beta: number): number {
+    const position = positions[ply + 1];
+    position.copyFrom(positions[ply]);
+    position.play(move);
+    if ((++visited & POLL_MASK) === 0) stopped = effort.stoppedAt(visited);
+    if (position.result === DRAW || stopped) return 0;
+    if (position.result !== UNDECIDED) {
+      return position.result === position.turn ? ply + 1 - WIN_SCORE : WIN_SCORE - ply - 1;
+    }
+    return 0 - (ply + 1 === depth ? position.evaluate() : best(ply + 1, 0 - beta, 0 - alpha));
+  }
+
+  function best(ply: number, alpha: number, beta: number): number {
+    const moves = moveLists[ply], merit = cutoffs[ply];
+    const total = positions[ply].legalMoves(moves);
+    for (let tried = 0; tried < total; tried++) {
+      let next = tried;
+      for (let index = tried + 1; index < total; index++) {
+        if (merit[moves[index]] > merit[moves[next]]) next = index;
+      }
+      const move = moves[next];
+      moves[next] = moves[tried];
+      const score = scoreAfter(move, ply, alpha, beta);
+      if (score > alpha) alpha = score;
+      if (alpha < beta) continue;
+      merit[move]++;
+      break;
+    }
+    return alpha;
+  }
+
+  const total = shuffledMoves(root, moveLists[0], effort.random);
+  const moves = [...moveLists[0].subarray(0, total)].map((move) => {
+    const value = scoreAfter(move, 0, -MAX_SCORE, MAX_SCORE);
+    const forced = Math.abs(value) >= WIN_SCORE - depth;
+    return {
+      move,
+      visits: 0,
+      value,
+      proven: forced ? value > 0 ? "win" : "loss" : undefined,
+    } as const;
+  });
+  return {
+    metric: "minimax_score",
+    moves: moves.sort((a, b) => b.value - a.value),
+    iterations: visited,
+    note: `Alpha-beta minimax, ${count(depth, "move")} ahead. A score near 1e9 is a forced win ` +
+      "and one near -1e9 a forced loss; any other is an estimate, higher being better for you.",
+  };
+}

@@ -1,0 +1,69 @@
+import type { Random } from "../../random.ts";
+
+/** Seat 0 is player 1, who moves first. */
+export type Seat = 0 | 1;
+
+export const DRAW = 2;
+export const UNDECIDED = 3;
+
+/** The winning seat, `DRAW`, or `UNDECIDED`. */
+export type Result = Seat | typeof DRAW | typeof UNDECIDED;
+
+export function other(seat: Seat): Seat {
+  return (seat ^ 1) as Seat;
+}
+
+/** A game as a search plays it: changed in place, with moves numbered below `moveCount`. */
+export interface Position {
+  /** At most 255. */
+  readonly moveCount: number;
+  readonly turn: Seat;
+  readonly result: Result;
+  /** Writes the legal moves at the start of `into`, and returns how many there are. */
+  legalMoves(into: Uint8Array): number;
+  /** One of the legal moves, each as likely as the others. */
+  randomMove(random: Random): number;
+  play(move: number): void;
+}
+
+/** A position that both players see whole. They take turns strictly. */
+export interface OpenPosition extends Position {
+  copyFrom(source: this): void;
+  /** How well an unfinished game stands for the player on turn. */
+  evaluate(): number;
+}
+
+/** One guess at a position that the player on turn sees only in part. */
+export interface SampledPosition extends Position {
+  /** Becomes a fresh guess, drawn from all the positions that agree with the player's view. */
+  resample(random: Random): void;
+  /** A 32-bit number that is equal for the positions that `seat` cannot tell apart. */
+  knownTo(seat: Seat): number;
+}
+
+export function legalMovesOf(position: Position): number[] {
+  const moves = new Uint8Array(position.moveCount);
+  return [...moves.subarray(0, position.legalMoves(moves))];
+}
+
+/** The legal moves in random order, so that no move wins ties by its number. */
+export function shuffledMoves(position: Position, into: Uint8Array, random: Random): number {
+  const count = position.legalMoves(into);
+  for (let last = count - 1; last > 0; last--) {
+    const chosen = (random() * (last + 1)) | 0, move = into[chosen];
+    into[chosen] = into[last];
+    into[last] = move;
+  }
+  return count;
+}
+
+/** Plays at random to the end. */
+export function playOut(position: Position, random: Random): Result {
+  while (position.result === UNDECIDED) position.play(position.randomMove(random));
+  return position.result;
+}
+
+/** 1 for a win, 0.5 for a draw and 0 for a loss. */
+export function rewardOf(result: Result, seat: number): number {
+  return result === DRAW ? 0.5 : result === seat ? 1 : 0;
+}

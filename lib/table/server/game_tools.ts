@@ -1,0 +1,208 @@
+import { z } from "zod";
+import { UserError } from "../../errors.ts";
+import { count } from "../../text.ts";
+import type { Game } from "../games/game.ts";
+import { GAME_NAMES, gameNamed, GAMES } from "../games/mod.ts";
+import { Match, type Report } from "../match.ts";
+import type { Matches } from "../matches.ts";
+import { type Budget, Gauge } from "../search/effort.ts";
+import type { Thinkers } from "../thinkers.ts";
+import { Analysis, GameList, MoveResult, State } from "./game_results.ts";
+import { CHANGES, defineTool, type Progress, READS, type Tool } from "./tool.ts";
+
+export interface GameSession {
+  readonly matches: Matches;
+  readonly thinkers: Thinkers;
+  /** Takes the place of every time limit. */
+  readonly iterations: number | undefined;
+  /** For a game that is started without a seed. */
+  nextSeeds(): readonly number[];
+}
+
+const MAX_ITERATIONS = 10_000_000;
+const MAX_OPENING = 200;
+
+const GameName = z.enum(GAME_NAMES).describe("A name from list_games.");
+const GameId = z.string().trim().toLowerCase().describe("The id that new_game returned.");
+const Depth = z.int().min(1).max(9).default(4).describe("Moves ahead, for minimax.");
+const Iterations = z.int().min(1).max(MAX_ITERATIONS).optional()
+  .describe("Iterations for each search, in place of a time. With a seed, they repeat exactly.");
+
+function algorithmArgument(list: "opponents" | "analysts"): z.ZodDefault<z.ZodEnum> {
+  return z.enum([...new Set(["auto", ...GAMES.flatMap((game) => game[list])])]).default("auto")
+    .describe("list_games says which suit each game. auto is the strongest of them.") as never;
+}
+
+function algorithmFor(game: Game, list: "opponents" | "analysts", wanted: string): string {
+  if (wanted === "auto") return game[list][0];
+  if (game[list].includes(wanted)) return wanted;
+  const peeks = !game.perfectInformation &&
+    GAMES.some((other) => other.perfectInformation && other[list].includes(wanted));
+  throw new UserError(
+    `${wanted} ${peeks ? "would see what is hidden from the player in" : "does not play"} ` +
+      `${game.name}. Choose one of: auto, ${game[list].join(", ")}.`,
+  );
+}
+
+function budgetOf(session: GameSession, seconds: number, asked: number | undefined): Budget {
+  const iterations = asked ?? session.iterations;
+  return iterations === undefined ? { seconds } : { iterations };
+}
+
+function stateOf(id: string, { setup }: Match, report: Report) {
+  const { game, seat, opponent } = setup;
+  return { game_id: id, game: game.name, you_are: seat + 1, ...report, opponent };
+}
+
+/** Says no more than a clock would, as the opponent's search is its own business. */
+function waiting(elapsed: number): Progress {
+  return { progress: elapsed, message: "The opponent is thinking" };
+}
+
+export const GAME_TOOLS: readonly Tool<GameSession>[] = [
+  defineTool({
+    name: "list_games",
+    title: "List the games",
+    description: "The games on offer, with each one's move format, opponents and analyses.",
+    annotations: READS,
+    input: z.object({}),
+    output: GameList,
+    run: () => ({
+      result: GAMES.map((game) => ({
+        name: game.name,
+        title: game.title,
+        summary: game.summary,
+        perfect_information: game.perfectInformation,
+        move_format: game.moveFormat,
+        opponents: ["auto", ...game.opponents],
+        analysis_algorithms: ["auto", ...game.analysts],
+      })),
+    }),
+  }),
+  defineTool({
+    name: "get_rules",
+    title: "Read a game's rules",
+    description: "A game's rules and notation in Markdown, as in the resource rules://{game}.",
+    annotations: READS,
+    input: z.object({ game: GameName }),
+    output: z.object({ result: z.string() }),
+    run: (_, { game }) => ({ result: gameNamed(game)!.rules }),
+    text: ({ result }) => result,
+  }),
+  defineTool({
+    name: "new_game",
+    title: "Start a game",
+    description: "Start a game against a built-in opponent. If it moves first, the state that " +
+      "comes back already has its move.",
+    annotations: CHANGES,
+    input: z.object({
+      game: GameName,
+      play_as: z.int().min(1).max(2).default(1).describe("Player 1 moves first."),
+      opponent: algorithmArgument("opponents"),
+      opponent_seconds: z.number().min(0.05).max(10).default(1).describe("Its time for a move."),
+      opponent_iterations: Iterations,
+      minimax_depth: Depth,
+      opening: z.array(z.string()).max(MAX_OPENING).optional()
+        .describe("Moves for both players from the start, to set up a position."),
+      seed: z.int().optional().describe("Fixes the opponent's choices."),
+    }),
+    output: State,
+    async run(session: GameSession, input, call) {
+      const game = gameNamed(input.game)!;
+      const match = new Match({
+        game,
+        seat: input.play_as === 1 ? 0 : 1,
+        opponent: algorithmFor(game, "opponents", input.opponent as string),
+        limits: {
+          budget: budgetOf(session, input.opponent_seconds, input.opponent_iterations),
+          depth: input.minimax_depth,
+          seeds: input.seed === undefined ? session.nextSeeds() : [input.seed],
+        },
+        opening: input.opening ?? [],
+      }, session.thinkers);
+      session.thinkers.warm();
+      call.watch(waiting);
+      const report = await match.look(call.signal);
+      return stateOf(session.matches.add(match), match, report);
+    },
+  }),
+  defineTool({
+    name: "get_state",
+    title: "Look at a game",
+    description: "The board as you may see it, your legal moves and the history.",
+    annotations: READS,
+    input: z.object({ game_id: GameId }),
+    output: State,
+    async run({ matches }: GameSession, { game_id }, call) {
+      const match = matches.get(game_id);
+      call.watch(waiting);
+      return stateOf(game_id, match, await match.look(call.signal));
+    },
+  }),
+  defineTool({
+    name: "play_move",
+    title: "Play a move",
+    description: "Play one of your legal moves. The opponent replies within this call, so the " +
+      "state that comes back is your next turn or the end of the game.",
+    annotations: CHANGES,
+    input: z.object({ game_id: GameId, move: z.string().describe("One of legal_moves.") }),
+    output: MoveResult,
+    async run({ matches }: GameSession, input, call) {
+      const match = matches.get(input.game_id);
+      call.watch(waiting);
+      const { move, news, report } = await match.move(input.move, call.signal);
+      return { your_move: move, outcome: news, state: stateOf(input.game_id, match, report) };
+    },
+  }),
+  defineTool({
+    name: "analyze_position",
+    title: "Analyse the position",
+    description: "Rank your legal moves by search. It knows only what you know, and plays nothing.",
+    annotations: READS,
+    input: z.object({
+      game_id: GameId,
+      algorithm: algorithmArgument("analysts"),
+      seconds: z.number().min(0.1).max(10).default(2).describe("The most time to search for."),
+      iterations: Iterations,
+      minimax_depth: Depth,
+      top_k: z.int().min(1).max(81).default(5).describe("How many moves to list."),
+      seed: z.int().optional().describe("Fixes the search's random choices."),
+    }),
+    output: Analysis,
+    async run(session: GameSession, input, call) {
+      const match = session.matches.get(input.game_id), gauge = new Gauge();
+      const algorithm = algorithmFor(match.setup.game, "analysts", input.algorithm as string);
+      const budget = budgetOf(session, input.seconds, input.iterations);
+      call.watch((elapsed) => ({
+        message: count(gauge.iterations, "iteration"),
+        ...algorithm === "minimax"
+          ? { progress: gauge.iterations }
+          : "seconds" in budget
+          ? { progress: Math.min(elapsed, budget.seconds), total: budget.seconds }
+          : { progress: gauge.iterations, total: budget.iterations },
+      }));
+      const limits = { budget, depth: input.minimax_depth, seed: input.seed };
+      const thought = await match.analyse(algorithm, limits, call.signal, gauge);
+      return {
+        game_id: input.game_id,
+        algorithm,
+        metric: thought.metric,
+        best_move: thought.moves[0].move,
+        moves: thought.moves.slice(0, input.top_k)
+          .map((ranked) => ({ ...ranked, value: Number(ranked.value.toFixed(4)) })),
+        iterations: thought.iterations,
+        seconds: Number(thought.seconds.toFixed(3)),
+        note: thought.note,
+      };
+    },
+  }),
+  defineTool({
+    name: "end_game",
+    title: "Forget a game",
+    description: "Forget a game, finished or not.",
+    annotations: { ...CHANGES, destructiveHint: true, idempotentHint: true },
+    input: z.object({ game_id: GameId }),
+    output: z.object({ game_id: z.string(), removed: z.boolean() }),
+    run: ({ matches }: GameSession, { game_id }) => ({ game_id, removed: matches.remove(game_id) }),
+  }),
+];
