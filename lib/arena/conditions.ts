@@ -54,6 +54,12 @@ export function rulesFor(conditions: Conditions, game: number): Rules {
   return { ...rules, start: { police, thief } };
 }
 
+/** How the thief's scent serves the police. */
+export function scentQuality({ scent, beliefLock }: Conditions): "current" | "late" | "none" {
+  const manner = SCENT_MODES[scent.thief];
+  return manner === null || beliefLock ? "none" : manner.lag > 0 ? "late" : "current";
+}
+
 /** One side's scent over a game: given the cell where each turn ends, the frame that it sends. */
 export function scentSource(rules: Rules, mode: ScentMode): (cell: Cell) => Frame | null {
   const manner = SCENT_MODES[mode];

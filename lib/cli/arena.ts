@@ -9,6 +9,7 @@ import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import { count } from "../text.ts";
 import { Pool } from "./arena_pool.ts";
+import { prepare } from "./arena_prepare.ts";
 import { faultNotice, jsonLine, type Outcome, textReport, title } from "./arena_report.ts";
 import { textTable } from "./columns.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
@@ -32,13 +33,21 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   const wanted = wantedOf(options.save, games);
   const polices = await brainsOf("police", options), thieves = await brainsOf("thief", options);
   const pairings = polices.flatMap((police) => thieves.map((thief) => ({ police, thief })));
+  const saving = options.save === undefined ? null : await import("./arena_save.ts");
+  const folder = saving?.logFolder(options.logs ?? settings.paths.logs);
+
+  const preparing = progressBar("Preparing the solver");
+  for (const police of polices) {
+    await prepare(conditions, police, (detail) => preparing.update(0, null, detail));
+  }
+  preparing.clear();
 
   using pool = new Pool(conditions, Math.min(games, options.jobs ?? navigator.hardwareConcurrency));
   const bar = progressBar("Playing"), outcomes: Outcome[] = [];
   const say = (line: string): void => (bar.clear(), console.error(line));
   for (const pairing of pairings) {
     const began = performance.now();
-    const { tally } = await pool.play(pairing, games, wanted, {
+    const { tally, kept } = await pool.play(pairing, games, wanted, {
       printed: say,
       progress({ games: played, captures, faults }): void {
         const faulted = faults > 0 ? `, ${count(faults, "fault")}` : "";
@@ -47,7 +56,10 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
       },
     });
     const seconds = (performance.now() - began) / 1000;
-    const outcome = { pairing, tally, seconds, saved: [] };
+    const saved = kept.map((bout) =>
+      saving!.saveBout(folder!, settings, conditions, pairing, bout)
+    );
+    const outcome = { pairing, tally, seconds, saved };
     outcomes.push(outcome);
     const notice = faultNotice(outcome);
     if (notice !== null) say(notice);

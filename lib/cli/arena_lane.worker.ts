@@ -5,6 +5,7 @@ import type { Conditions } from "../arena/conditions.ts";
 import type { Role } from "../chase/mod.ts";
 import { brainFor } from "../engine/brains/mod.ts";
 import { isPluginPath } from "../engine/plugin.ts";
+import { prepare } from "./arena_prepare.ts";
 
 export type Pairing = Readonly<Record<Role, string>>;
 
@@ -26,6 +27,7 @@ let conditions: Conditions;
 
 port.onmessage = async ({ data: order }: MessageEvent<Order>): Promise<void> => {
   conditions ??= order.conditions;
+  await prepare(conditions, order.pairing.police);
   const police = await contender(order.pairing.police, "police");
   const thief = await contender(order.pairing.thief, "thief");
   const began = performance.now();
