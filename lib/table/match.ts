@@ -4,7 +4,7 @@ import { printable } from "../text.ts";
 import type { Game } from "./games/game.ts";
 import type { Gauge, Limits } from "./search/effort.ts";
 import { DRAW, other, type Seat, UNDECIDED } from "./search/position.ts";
-import type { Thinkers, Thought } from "./thinkers.ts";
+import type { Results, Thinkers } from "./thinkers.ts";
 
 export interface Setup {
   readonly game: Game;
@@ -78,7 +78,7 @@ export class Match {
     limits: Omit<Limits, "seeds"> & { readonly seed?: number },
     signal: AbortSignal,
     gauge: Gauge,
-  ): Promise<Thought> {
+  ): Promise<Results["rank"]> {
     const { game, seat } = this.setup;
     const state = await this.#inTurn(signal, () => {
       if (!this.#over) return this.#state;
@@ -91,7 +91,7 @@ export class Match {
       ? [...this.setup.limits.seeds, ANALYSIS_STREAM, game.scene(view).history.length]
       : [limits.seed, ANALYSIS_STREAM];
     const job = { game: game.name, view, algorithm, limits: { ...limits, seeds } };
-    const thought = await this.#thinkers.think(job, signal, gauge);
+    const thought = await this.#thinkers.think({ ...job, task: "rank" }, signal, gauge);
     if (state === this.#state) return thought;
     return { ...thought, note: `${thought.note} A move has been played since this search began.` };
   }
@@ -142,7 +142,8 @@ export class Match {
       const seeds = [...limits.seeds, OPPONENT_STREAM, replies++];
       const view = game.view(state, seat);
       const job = { game: game.name, view, algorithm, limits: { ...limits, budget, seeds } };
-      state = game.play(state, (await this.#thinkers.think(job, signal)).moves[0].move);
+      const { move, remark } = await this.#thinkers.think({ ...job, task: "choose" }, signal);
+      state = game.play(state, move, remark);
     } while (onTurn());
     if (padded) await sleep(Math.max(0, deadline - performance.now()), undefined, { signal });
     this.#state = state;

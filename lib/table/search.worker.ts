@@ -1,17 +1,22 @@
 /// <reference lib="deno.worker" />
 import { gameNamed } from "./games/mod.ts";
 import { Effort, Gauge } from "./search/effort.ts";
-import type { Answer, Job } from "./thinkers.ts";
+import type { Answer, Job, Results } from "./thinkers.ts";
 
 self.onmessage = async ({ data }: MessageEvent<{ job: Job; gauge: SharedArrayBuffer }>) => {
-  const { game, view, algorithm, limits } = data.job;
-  const started = performance.now();
   try {
-    const effort = new Effort(limits, new Gauge(data.gauge));
-    const ranking = await gameNamed(game)!.think(view, algorithm, effort);
-    const seconds = (performance.now() - started) / 1000;
-    self.postMessage({ thought: { ...ranking, seconds } } satisfies Answer);
+    const result = await work(data.job, new Gauge(data.gauge));
+    self.postMessage({ result } satisfies Answer);
   } catch (error) {
     self.postMessage({ error } satisfies Answer);
   }
 };
+
+async function work(job: Job, gauge: Gauge): Promise<Results[keyof Results]> {
+  const { task, view, algorithm, limits } = job, game = gameNamed(job.game)!;
+  const started = performance.now(), effort = new Effort(limits, gauge);
+  if (task === "choose" && game.choose) return game.choose(view, algorithm, effort);
+  const ranking = await game.rank(view, algorithm, effort);
+  if (task === "choose") return { move: ranking.moves[0].move };
+  return { ...ranking, seconds: (performance.now() - started) / 1000 };
+}

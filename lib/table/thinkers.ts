@@ -1,19 +1,29 @@
 import { startWorker } from "../workers.ts";
+import type { Choice } from "./games/game.ts";
 import { Gauge, type Limits, type Ranking } from "./search/effort.ts";
 
 /** More searches than this wait their turn, which bounds the memory that they take together. */
 export const MAX_SEARCHES = 4;
 
+/** A search that runs this long is likely to be overlapped by another. */
+const LONG_SEARCH_MS = 250;
+
+/** What each task gives. */
+export interface Results {
+  readonly choose: Choice;
+  readonly rank: Ranking<string> & { readonly seconds: number };
+}
+
 /** All that a search is told. It holds one player's view, and never the game's true state. */
-export interface Job {
+export interface Job<Task extends keyof Results = keyof Results> {
+  readonly task: Task;
   readonly game: string;
   readonly view: unknown;
   readonly algorithm: string;
   readonly limits: Limits;
 }
 
-export type Thought = Ranking<string> & { readonly seconds: number };
-export type Answer = { readonly thought: Thought } | { readonly error: unknown };
+export type Answer = { readonly result: unknown } | { readonly error: unknown };
 
 /** The Workers that searches run in, so that the server goes on answering meanwhile. */
 export class Thinkers implements Disposable {
@@ -22,9 +32,13 @@ export class Thinkers implements Disposable {
   readonly #waiting: (() => void)[] = [];
 
   /** Rejects as soon as `signal` aborts, and stops the search. */
-  think(job: Job, signal: AbortSignal, gauge: Gauge = new Gauge()): Promise<Thought> {
+  think<Task extends keyof Results>(
+    job: Job<Task>,
+    signal: AbortSignal,
+    gauge: Gauge = new Gauge(),
+  ): Promise<Results[Task]> {
     signal.throwIfAborted();
-    const { promise, resolve, reject } = Promise.withResolvers<Thought>();
+    const { promise, resolve, reject } = Promise.withResolvers<Results[Task]>();
     const cancel = (): void => {
       gauge.stop();
       reject(signal.reason);
@@ -52,7 +66,7 @@ export class Thinkers implements Disposable {
     while (this.#busy.size < MAX_SEARCHES && this.#waiting.length > 0) this.#waiting.shift()!();
   }
 
-  async #run(job: Job, gauge: Gauge): Promise<Thought> {
+  async #run<Task extends keyof Results>(job: Job<Task>, gauge: Gauge): Promise<Results[Task]> {
     const worker = this.#idle.pop() ?? newWorker();
     this.#busy.set(worker, gauge);
     const spare = setTimeout(() => this.warm(), LONG_SEARCH_MS);
@@ -60,7 +74,7 @@ export class Thinkers implements Disposable {
       const answer = await ask(worker, job, gauge);
       this.#idle.push(worker);
       if ("error" in answer) throw answer.error;
-      return answer.thought;
+      return answer.result as Results[Task];
     } finally {
       clearTimeout(spare);
       this.#busy.delete(worker);
@@ -69,17 +83,8 @@ export class Thinkers implements Disposable {
   }
 }
 
-/** A search that runs this long is likely to be overlapped by another. */
-const LONG_SEARCH_MS = 500;
-
 function newWorker(): Worker {
-  // The chase's solver keeps its tables in the cache folder.
-  return startWorker("lib/table/search.worker.ts", {
-    read: "inherit",
-    write: "inherit",
-    env: "inherit",
-    sys: "inherit",
-  });
+  return startWorker("lib/table/search.worker.ts", "none");
 }
 
 function ask(worker: Worker, job: Job, gauge: Gauge): Promise<Answer> {

@@ -20,6 +20,12 @@ export interface Scene {
   readonly legalMoves: readonly string[];
 }
 
+export interface Choice {
+  readonly move: string;
+  /** What the player says with it. */
+  readonly remark?: string;
+}
+
 /**
  * A game at the table. `State` is the whole truth and `View` one player's part of it. Players and
  * searches are given views alone, which is what keeps a secret a secret. A view is plain data, as
@@ -35,11 +41,13 @@ export interface Game<State = unknown, View = unknown> extends About {
   start(): State;
   standing(state: State): { readonly turn: Seat; readonly result: Result };
   /** `move` is one of the scene's `legalMoves`. */
-  play(state: State, move: string): State;
+  play(state: State, move: string, remark?: string): State;
   view(state: State, seat: Seat): View;
   scene(view: View): Scene;
   /** Ranks the moves of the view's player, who is on turn. Runs in a Worker. */
-  think(view: View, algorithm: string, effort: Effort): Ranking<string> | Promise<Ranking<string>>;
+  rank(view: View, algorithm: string, effort: Effort): Ranking<string> | Promise<Ranking<string>>;
+  /** An opponent's turn, where that is more than the best of `rank`. Runs in a Worker. */
+  choose?(view: View, opponent: string, effort: Effort): Choice | Promise<Choice>;
 }
 
 export function withMoveNames(ranking: Ranking<number>, names: readonly string[]): Ranking<string> {

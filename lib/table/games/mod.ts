@@ -1,9 +1,10 @@
+import { chase } from "./chase.ts";
 import type { Game } from "./game.ts";
 import { phantom } from "./phantom.ts";
 import { tictactoe } from "./tictactoe.ts";
 import { ultimate } from "./ultimate.ts";
 
-export const GAMES: readonly Game[] = [tictactoe, ultimate, phantom];
+export const GAMES: readonly Game[] = [tictactoe, ultimate, phantom, chase];
 
 export const GAME_NAMES: readonly string[] = GAMES.map(({ name }) => name);
 

@@ -44,7 +44,7 @@ export function openGame<P extends OpenPosition>(
         legalMoves: legalMovesOf(position).map((move) => moveNames[move]),
       };
     },
-    think({ moves }, algorithm, effort) {
+    rank({ moves }, algorithm, effort) {
       const root = after(moves);
       const ranking = algorithm === "mcts"
         ? mcts(root, newPosition(), effort)

@@ -155,7 +155,7 @@ A move is the column, then the row: \`a1\` is the top left and \`d4\` the bottom
       legalMoves: CELLS.filter((_, cell) => !((stones | found) & 1 << cell)),
     };
   },
-  think(view, algorithm, effort) {
+  rank(view, algorithm, effort) {
     const sample = new PhantomSample(view);
     const ranking = algorithm === "random"
       ? atRandom(sample, effort)

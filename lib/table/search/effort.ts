@@ -13,6 +13,9 @@ export interface Limits {
 /** The most that one search's tree may take. A full tree stops growing, and the search goes on. */
 export const TREE_BYTES = 48 * 2 ** 20;
 
+/** As a `minimax_score`, a forced win is worth this, less the moves that it takes. */
+export const WIN_SCORE = 1e9;
+
 export interface RankedMove<Move> {
   readonly move: Move;
   readonly visits: number;

@@ -1,9 +1,7 @@
 import { count } from "../../text.ts";
-import type { Effort, Ranking } from "./effort.ts";
+import { type Effort, type Ranking, WIN_SCORE } from "./effort.ts";
 import { DRAW, type OpenPosition, shuffledMoves, UNDECIDED } from "./position.ts";
 
-/** A win scores this, less the moves that it takes. */
-const WIN_SCORE = 1e9;
 const MAX_SCORE = WIN_SCORE + 1;
 const POLL_MASK = 0xfff;
 

@@ -1,0 +1,87 @@
+import { type Action, actionsOf, type Game, play } from "../../chase/mod.ts";
+import type { View } from "../../engine/brain.ts";
+import { brainFor } from "../../engine/brains/mod.ts";
+import { Player } from "../../engine/player.ts";
+import { rank } from "../../engine/search/mod.ts";
+import { proofFor } from "../../engine/solver/mod.ts";
+import { count } from "../../text.ts";
+import { type Effort, type RankedMove, type Ranking, WIN_SCORE } from "../search/effort.ts";
+import { type ChaseView, nameOf, RULES } from "./chase.ts";
+import type { Choice } from "./game.ts";
+
+/** Brains take their budget as a time, and turn it into a fixed amount of work. */
+const ITERATIONS_PER_MS = 1000;
+
+export function choose(seen: ChaseView, brain: string, effort: Effort): Choice {
+  const player = playerOf(seen, effort), view = player.view();
+  const action = actionOf(brain, view, effort, budgetMsOf(effort));
+  return { move: nameOf(view.cell, action), remark: player.speak(action).text };
+}
+
+/** The solver's choice, then the other moves by what is proved of them or else by look-ahead. */
+export function advise(seen: ChaseView, effort: Effort): Ranking<string> {
+  const view = playerOf(seen, effort).view(), budgetMs = budgetMsOf(effort) / 2;
+  const chosen = nameOf(view.cell, actionOf("solver", view, effort, budgetMs));
+  const { options, rounds } = rank(view, { budgetMs, margin: Infinity });
+  const police = view.role === "police";
+  const moves = options.map(({ action, score }, done): RankedMove<string> => {
+    const move = nameOf(view.cell, action);
+    const moves = view.belief.certain && !effort.stoppedAt(done)
+      ? provedCapture(view, action)
+      : null;
+    if (moves === null) return { move, visits: 0, value: score };
+    const value = police ? WIN_SCORE - moves : moves - WIN_SCORE;
+    return { move, visits: 0, value, proven: police ? "win" : "loss" };
+  });
+  moves.sort((a, b) => Number(b.move === chosen) - Number(a.move === chosen) || b.value - a.value);
+  return {
+    metric: "minimax_score",
+    moves,
+    iterations: moves.length,
+    note: "best_move is what the solver would play, given where the scent puts the opponent. " +
+      `A proven score is ${police ? "1e9 less" : "-1e9 plus"} the moves in which a perfect ` +
+      `police forces a capture. Any other is an estimate from ${count(rounds, "round")} ahead.`,
+  };
+}
+
+function playerOf({ role, turns }: ChaseView, { random }: Effort): Player {
+  const player = new Player({ rules: RULES, role, random });
+  for (const turn of turns) {
+    if ("action" in turn) player.played(turn.action, turn.signal.hint);
+    else player.hear(turn.signal);
+  }
+  return player;
+}
+
+function budgetMsOf({ limits: { budget } }: Effort): number {
+  return "seconds" in budget
+    ? budget.seconds * 1000
+    : Math.ceil(budget.iterations / ITERATIONS_PER_MS);
+}
+
+function actionOf(brain: string, view: View, { random }: Effort, budgetMs: number): Action {
+  return brainFor(brain, view.role)({ rules: RULES, random, budgetMs }).choose(view);
+}
+
+/** The police moves, from now, that are proved to catch the thief if we play `action`. */
+function provedCapture({ role, step, board, cell, belief }: View, action: Action): number | null {
+  const [police, thief] = role === "police" ? [cell, belief.likeliest] : [belief.likeliest, cell];
+  return movesAfter({ board, police, thief, turn: role, step, ending: null }, action);
+}
+
+function movesAfter(before: Game, action: Action): number | null {
+  const played = play(RULES, before, action);
+  if (played.kind === "illegal") return null;
+  const { board, police, thief, turn, step, ending } = played.game;
+  if (ending !== null) return ending.result === "capture" ? 1 : null;
+  if (turn === "police") {
+    return proofFor(RULES).movesToCapture(board, police, thief, RULES.maxSteps - step);
+  }
+  let longest = 0;
+  for (const reply of actionsOf(RULES, board, "thief", thief)) {
+    const moves = movesAfter(played.game, reply);
+    if (moves === null) return null;
+    longest = Math.max(longest, moves);
+  }
+  return longest + 1;
+}
