@@ -6,18 +6,15 @@
  * const { verdict } = auditLog(log); // log_audit.ts
  * const { police, thief } = stepsOf(log.dossier); // audit/mod.ts
  */
-import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Dossier } from "../audit/dossier.ts";
 import { asFields, asInteger, asList, asRole, asText, type Fields } from "../audit/loose.ts";
 import { firstSealed, subGameOf } from "../audit/records.ts";
-import { MAX_STEPS, type Role } from "../chase/mod.ts";
-import { LEAGUE_TERMS, type Terms } from "../protocol/terms.ts";
 import { parseArtifactName } from "./artifacts_names.ts";
 import { FORMAT_VERSION } from "./artifacts_shared.ts";
-import { readDocument, UnreadableFile } from "./log_file.ts";
+import { attempt, readDocument, UnreadableFile } from "./log_file.ts";
 import { type Part, partsOf, roleSealedIn, sidesOf } from "./log_sides.ts";
-import { termsBehind, termsIn, termsProblem } from "./log_terms.ts";
+import { termsOfLog, termsProblem, type TermsSource } from "./log_terms.ts";
 
 export { UnreadableFile } from "./log_file.ts";
 
@@ -31,7 +28,7 @@ export interface Log {
   readonly result: string | null;
   readonly beliefLock: boolean;
   readonly remarks: readonly string[];
-  readonly termsFrom: "log" | "config" | "game_uid" | "defaults";
+  readonly termsFrom: TermsSource;
   /** The terms, the sub-game's number, the writer's role, and both sides. */
   readonly dossier: Dossier;
   /** The whole file, with exact numbers. */
@@ -62,10 +59,10 @@ export function readLogs(
   return partsOf(records).map((part) => logOf(path, document, part, config));
 }
 
-/** The config artifact of a log's sub-game, or null if there is none. It throws if it is unreadable. */
-export function configBeside(logPath: string): Fields | null {
+/** A broken config is the series' fault to report; the log can be read without it. */
+function configBeside(logPath: string): Fields | null {
   const name = basename(logPath), path = join(dirname(logPath), name.replace(/^log/i, "config"));
-  return /^log_/i.test(name) && existsSync(path) ? readDocument(path) : null;
+  return /^log_/i.test(name) ? attempt(() => readDocument(path)).value : null;
 }
 
 function logOf(path: string, document: Fields, part: Part, config: () => Fields | null): Log {
@@ -82,12 +79,8 @@ function logOf(path: string, document: Fields, part: Part, config: () => Fields 
   const groupId = asText(summary.group_id), opponentId = asText(summary.opponent_group_id);
   const nonces = asFields(ours?.greeting_nonces);
 
-  const own = termsIn(ours ?? document), configured = own ? null : termsIn(readable(config) ?? {});
-  const limits = otherStepLimits(holder, result, asInteger(summary.steps) ?? 0);
-  const proved = own || configured || !gameUid || !groupId || !opponentId
-    ? null
-    : termsBehind(gameUid, [groupId, opponentId], limits);
-  const terms: Terms = own ?? configured ?? proved ?? LEAGUE_TERMS, problem = termsProblem(terms);
+  const { terms, termsFrom } = termsOfLog(document, holder, config);
+  const problem = termsProblem(terms);
   if (problem !== null) throw new UnreadableFile(path, `Its terms give ${problem}.`);
 
   return {
@@ -98,7 +91,7 @@ function logOf(path: string, document: Fields, part: Part, config: () => Fields 
     result,
     beliefLock: ours?.belief_lock === true,
     remarks: asList(ours?.remarks)?.flatMap((remark) => asText(remark) ?? []) ?? [],
-    termsFrom: own ? "log" : configured ? "config" : proved ? "game_uid" : "defaults",
+    termsFrom,
     dossier: {
       terms,
       number: part.number ?? asInteger(summary.sub_game_number ?? document.sub_game_number) ??
@@ -110,22 +103,4 @@ function logOf(path: string, document: Fields, part: Part, config: () => Fields 
     },
     document,
   };
-}
-
-/** A broken config is the series' fault to report; the log can be read without it. */
-function readable(config: () => Fields | null): Fields | null {
-  try {
-    return config();
-  } catch (error) {
-    if (error instanceof UnreadableFile) return null;
-    throw error;
-  }
-}
-
-/** The step limits worth trying for a log whose length the league's limit does not explain. */
-function otherStepLimits(role: Role, result: string | null, steps: number): number[] {
-  const league = LEAGUE_TERMS.max_steps, reached = role === "police" ? steps + 1 : steps;
-  if (result === "survival") return reached === league ? [] : [reached, steps];
-  if (steps <= league || steps > MAX_STEPS) return [];
-  return Array.from({ length: 100 }, (_, more) => steps + more);
 }

@@ -1,6 +1,6 @@
 /** The audit of a saved log: the sub-game itself, and then what the file says about it. */
 import { asFields, asInteger, asRole, asText } from "../audit/loose.ts";
-import { joined, judge } from "../audit/mod.ts";
+import { type Dossier, joined, judge } from "../audit/mod.ts";
 import { type Audit, type Fault, fault } from "../audit/verdict.ts";
 import { type Result, RESULTS, rival, winnerOf } from "../chase/mod.ts";
 import { spaced } from "../protocol/json.ts";
@@ -11,6 +11,8 @@ import type { Log } from "./log.ts";
 
 const TERMS_NOTES: Partial<Record<Log["termsFrom"], string>> = {
   game_uid: "No config artifact is beside this log; its terms were recovered from its game_uid.",
+  summary:
+    "No config artifact is beside this log, so its step limit is taken on the word of its summary.",
   defaults:
     "No config artifact is beside this log, so it was judged by the league's default terms.",
 };
@@ -29,10 +31,23 @@ export function auditLog(log: Log, partner: Log | null = null): Audit {
 }
 
 function judgeTogether(log: Log, partner: Log): Audit {
-  const alone = judge(log.dossier), whole = judge(joined(log.dossier, partner.dossier));
+  const alone = judge(log.dossier);
+  const whole = holdsAllOf(log.dossier, partner.dossier)
+    ? alone
+    : judge(joined(log.dossier, partner.dossier));
   // Records handed over afterwards do not make up for a reveal withheld in play.
   const { verdict } = alone.verdict.kind === "verified" ? whole : alone;
   return { verdict, checked: [...whole.checked, "both logs"], notes: whole.notes };
+}
+
+/** Whether a log already has the other team's side, exactly as that team's own log has it. */
+function holdsAllOf(ours: Dossier, theirs: Dossier): boolean {
+  const kept = ours.sides[theirs.holder], told = theirs.sides[theirs.holder];
+  const sent = ours.sides[ours.holder].turns, heard = theirs.sides[ours.holder].turns;
+  const commits = (items: readonly unknown[] | null): string | undefined =>
+    items?.map((item) => asFields(item)?.commit).join();
+  return kept.claim === told.claim && commits(kept.records) === commits(told.records) &&
+    (heard === null || commits(sent) === commits(heard));
 }
 
 function summaryFault({ document, dossier: { holder, sides }, result }: Log): Fault | null {

@@ -64,3 +64,15 @@ function syntaxReason(text: string, message: string): string {
     ? "This is not a log: more text follows its first JSON value, as in an event stream."
     : `The file is not valid JSON: ${printable(message, 160)}.`;
 }
+
+/** What a read gave, or why the file was unreadable. */
+export function attempt<T>(
+  read: () => T,
+): { value: T; reason: null } | { value: null; reason: string } {
+  try {
+    return { value: read(), reason: null };
+  } catch (error) {
+    if (error instanceof UnreadableFile) return { value: null, reason: error.reason };
+    throw error;
+  }
+}

@@ -1,6 +1,7 @@
 /** The terms that a saved sub-game was played under. Read leniently: the files are other teams'. */
 import { asFields, asInteger, asNumber, asPoint, asText, type Fields } from "../audit/loose.ts";
 import { cellAt, LEAGUE_SCORING, MAX_BOARD_SIZE, MAX_STEPS, type Scoring } from "../chase/mod.ts";
+import type { Role } from "../chase/mod.ts";
 import { gameUidOf, LEAGUE_TERMS, type Terms } from "../protocol/terms.ts";
 
 /** Where `game.json` keeps each term, and how to read it. */
@@ -54,22 +55,50 @@ export function termsProblem(terms: Terms): string | null {
   return off ? "a start cell off the board" : null;
 }
 
-/**
- * The terms of a lone log that ran to another step limit than the league's. `game_uid` is a hash of
- * the terms, so a guess that reproduces it is proved.
- */
-export function termsBehind(
-  gameUid: string,
-  groups: readonly [string, string],
-  stepLimits: readonly number[],
-): Terms | null {
+export type TermsSource = "log" | "config" | "game_uid" | "summary" | "defaults";
+
+/** From the log, else from its config, else the league's, unless the log shows another step limit. */
+export function termsOfLog(
+  log: Fields,
+  role: Role,
+  config: () => Fields | null,
+): { readonly terms: Terms; readonly termsFrom: TermsSource } {
+  const own = termsIn(asFields(log.gridlock) ?? log);
+  if (own !== null) return { terms: own, termsFrom: "log" };
+  const configured = termsIn(config() ?? {});
+  if (configured !== null) return { terms: configured, termsFrom: "config" };
+
+  const summary = asFields(log.summary) ?? {}, league = LEAGUE_TERMS.max_steps;
+  const survived = summary.result === "survival", steps = asInteger(summary.steps) ?? 0;
+  const reached = survived && role === "police" ? steps + 1 : steps;
+  if (reached <= MAX_STEPS && (survived ? reached > 1 && reached !== league : reached > league)) {
+    const longer = Array.from({ length: survived ? 1 : 100 }, (_, more) => reached + more);
+    const proved = termsBehind(log, summary, [league, ...longer]);
+    if (proved !== null) return { terms: proved, termsFrom: "game_uid" };
+    if (survived && opponentConcurs(summary, role, reached)) {
+      return { terms: { ...LEAGUE_TERMS, max_steps: reached }, termsFrom: "summary" };
+    }
+  }
+  return { terms: LEAGUE_TERMS, termsFrom: "defaults" };
+}
+
+/** `game_uid` is a hash of the terms, so a guess that reproduces it is proved. */
+function termsBehind(log: Fields, summary: Fields, stepLimits: readonly number[]): Terms | null {
+  const ours = asText(summary.group_id) ?? "", theirs = asText(summary.opponent_group_id) ?? "";
   for (const max_steps of stepLimits) {
     for (const setting of [LEAGUE_TERMS.setting, "Haifa"]) {
       for (let num_games = 1; num_games <= LEAGUE_TERMS.num_games; num_games++) {
         const terms = { ...LEAGUE_TERMS, max_steps, setting, num_games };
-        if (gameUidOf(terms, ...groups) === gameUid) return terms;
+        if (gameUidOf(terms, ours, theirs) === log.game_uid) return terms;
       }
     }
   }
   return null;
+}
+
+/** Whether the summary has the opponent, too, revealing a survival of exactly this length. */
+function opponentConcurs(summary: Fields, role: Role, limit: number): boolean {
+  const audit = asFields(summary.audit), withStepZero = role === "police" ? limit + 1 : limit;
+  return audit?.opponent_result_claim === "survival" &&
+    asFields(audit.opponent)?.total_steps === withStepZero;
 }

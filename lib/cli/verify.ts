@@ -1,0 +1,79 @@
+import type { Finding } from "../records/log_check.ts";
+import { count, printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import { progressBar } from "./progress.ts";
+import type { spec } from "./specs/verify.ts";
+import { type Report, verify } from "./verify_findings.ts";
+
+const FLUSH_MS = 100;
+const INDENT = " ".repeat(12);
+
+export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const progress = progressBar("Verifying"), pending: string[] = [];
+  const files = new Map<Finding["verdict"], number>(),
+    series = new Map<Finding["verdict"], number>();
+  let flushedAt = performance.now();
+  const flush = (): void => {
+    progress.clear();
+    if (pending.length > 0) console.log(pending.splice(0).join("\n"));
+    flushedAt = performance.now();
+  };
+  for await (const report of verify(operands.length > 0 ? operands : ["logs"], progress)) {
+    for (const finding of report.files) tally(files, finding);
+    if (report.series !== null) tally(series, report.series);
+    pending.push(...options.json ? jsonLines(report) : textLines(report));
+    if (performance.now() - flushedAt > FLUSH_MS) flush();
+  }
+  if (!options.json) pending.push("", summary(files, series));
+  flush();
+  const verdicts = new Set([...files.keys(), ...series.keys()]);
+  verdicts.delete("verified");
+  return verdicts.has("unreadable") ? 2 : verdicts.size > 0 ? 1 : 0;
+}
+
+function tally(counts: Map<string, number>, { verdict }: Finding): void {
+  counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+}
+
+/** A series that adds up has no line of its own, so its notes go with its last log. */
+function jsonLines({ files, series }: Report): string[] {
+  const lines = [...files];
+  if (series !== null && series.verdict !== "verified") lines.push(series);
+  else if (series !== null && lines.length > 0) {
+    lines[0] = { ...lines[0], notes: [...lines[0].notes, ...series.notes] };
+  }
+  // JSON leaves these as they are, and a terminal would act on them.
+  const escaped = (text: string): string =>
+    `\\u${text.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return lines.map((line) =>
+    JSON.stringify(line).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped)
+  );
+}
+
+function textLines({ files, series }: Report): string[] {
+  const block = (finding: Finding, word: string = finding.verdict): string[] => {
+    const { path, reason, step, checked, notes } = finding;
+    const details = [
+      ...reason === undefined
+        ? []
+        : [typeof step === "number" ? `Step ${step}: ${reason}` : reason],
+      ...checked.length === 0 ? [] : [`Checked: ${checked.join(", ")}.`],
+      ...notes,
+    ];
+    const heading = word.padEnd(INDENT.length) + printable(path, 4096);
+    return [heading, ...details.map((detail) => INDENT + printable(detail, 1000))];
+  };
+  const lines = files.flatMap((finding) => block(finding));
+  if (series === null) return lines;
+  return [...lines, ...block(series, series.verdict === "verified" ? "series" : series.verdict)];
+}
+
+function summary(files: ReadonlyMap<string, number>, series: ReadonlyMap<string, number>): string {
+  const total = (counts: ReadonlyMap<string, number>): number =>
+    counts.values().reduce((a, b) => a + b, 0);
+  const figure = (amount: number): string => amount.toLocaleString("en-US");
+  const verdicts = Array.from(files, ([verdict, amount]) => `${figure(amount)} ${verdict}`);
+  const sound = `${figure(series.get("verified") ?? 0)} of ${figure(total(series))}`;
+  return `${count(total(files), "file")}: ${verdicts.join(", ")}.` +
+    (series.size > 0 ? ` Series that add up: ${sound}.` : "");
+}
