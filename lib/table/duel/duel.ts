@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import PQueue from "p-queue";
+import { writeAtomically } from "../../records/files.ts";
+import { type MindName, type Plan, type Run, runsOf } from "./plan.ts";
+import { type Mind, Seat } from "./seat.ts";
+import { readRun } from "./store.ts";
+import { type Meta, type Summary, transcriptText } from "./transcript.ts";
+import { type Launcher, Venue } from "./venue.ts";
+
+export interface Contender {
+  readonly mind: Mind;
+  /** How many of its backend's games may be in play at once. */
+  readonly atOnce: number;
+}
+
+export interface Finished {
+  readonly path: string;
+  readonly meta: Meta;
+  readonly summary: Summary;
+}
+
+export interface DuelOptions {
+  readonly folder: string;
+  readonly launch: Launcher;
+  readonly contenders: ReadonlyMap<MindName, Contender>;
+  /** Hears of each run as it ends, or as it is found already played. */
+  onFinished(finished: Finished): void;
+}
+
+export interface DuelResult {
+  /** In the plan's order. */
+  readonly finished: readonly Finished[];
+  /** What stopped a backend's remaining games, through no fault of its minds. */
+  readonly faults: readonly unknown[];
+}
+
+/** Plays every run of the plan that has no transcript in the folder yet. */
+export async function playDuel(plan: Plan, options: DuelOptions): Promise<DuelResult> {
+  const { folder, contenders, onFinished } = options;
+  await using venue = new Venue(plan, options.launch);
+  const runs = runsOf(plan);
+  // Read before anything is played, so that a damaged transcript costs no tokens.
+  const results = runs.map(({ file }): Finished | null => {
+    const saved = readRun(folder, file);
+    return saved && { path: join(folder, file), meta: saved.meta, summary: saved.summary };
+  });
+  results.forEach((saved) => saved && onFinished(saved));
+  const queues = new Map<string, PQueue>();
+  const faults: unknown[] = [];
+  for (const [index, run] of runs.entries()) {
+    if (results[index]) continue;
+    const { mind, atOnce } = contenders.get(run.mind)!;
+    const queue = queues
+      .getOrInsertComputed(run.mind.backend, () => new PQueue({ concurrency: atOnce }));
+    queue.add(async () => {
+      try {
+        onFinished(results[index] = await playRun(plan, run, mind, venue, folder));
+      } catch (fault) {
+        faults.push(fault);
+        queue.clear();
+      }
+    });
+  }
+  await Promise.all(queues.values().map((queue) => queue.onIdle()));
+  return { finished: results.filter((result) => result !== null), faults };
+}
+
+async function playRun(
+  plan: Plan,
+  run: Run,
+  mind: Mind,
+  venue: Venue,
+  folder: string,
+): Promise<Finished> {
+  await using connection = await venue.connect(run);
+  const seat = new Seat(plan, run, connection.client);
+  const summary = await seat.play(mind);
+  const meta = { ...run.mind, seed: run.seed, game: plan.game, analysis: run.analysis };
+  const path = join(folder, run.file);
+  writeAtomically(path, transcriptText(meta, seat.steps, summary));
+  return { path, meta, summary };
+}
