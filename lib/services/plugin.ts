@@ -24,17 +24,21 @@ export interface LoadedPlugin extends Disposable {
   /** The module's file name. */
   readonly name: string;
   /**
-   * Never rejects, and never takes much longer than the budget, or `loadMs` more after an overrun.
+   * Never rejects. It answers soon after the budget at the latest, unless the Worker has hung.
    * Step 1 begins a new sub-game. `random` seeds the brain's own generator. One call at a time.
    */
   choose(view: View, random?: Random): Promise<Choice>;
   close(): void;
 }
 
-/** For the messages to travel, so that a brain may use all of its budget. */
+/** So that a brain may use all of its budget. */
 const GRACE_MS = 250;
-/** A brain that had to be stopped this often sits out the rest of the sub-game. */
-const STOPS_BORNE = 3;
+/** How much longer a Worker may stay silent before it is given up for lost. */
+const SILENCE_MS = 2000;
+/** A brain that overran this often sits out the rest of the sub-game. */
+const OVERRUNS_BORNE = 3;
+/** A lost Worker may spin until the process ends, so only so many are started. */
+const WORKERS_SPENT = 2;
 
 /**
  * Runs a brain in a Worker that may read the module's folder and Gridlock's own code, and nothing
@@ -43,7 +47,7 @@ const STOPS_BORNE = 3;
 export async function loadPlugin(path: string, options: PluginOptions = {}): Promise<LoadedPlugin> {
   const { budgetMs = 1000 } = options;
   const file = moduleFile(path);
-  let host = new Host(file, options), stops = 0;
+  let host = new Host(file, options), workers = 1, overruns = 0;
   const loaded = await host.loaded;
   if (loaded.kind === "fault") {
     host.stop();
@@ -52,16 +56,20 @@ export async function loadPlugin(path: string, options: PluginOptions = {}): Pro
 
   async function choose(view: View, random: Random = Math.random): Promise<Choice> {
     const seed = Math.floor(random() * 2 ** 32), newSubGame = view.step === 1;
-    if (newSubGame) stops = 0;
-    if (stops >= STOPS_BORNE) return fault(`sat out after being stopped ${STOPS_BORNE} times`);
-    if (host.stopped) host = new Host(file, options);
-    let reply = await host.loaded;
-    if (reply.kind === "loaded") {
-      const request = { kind: "choose", view, budgetMs, seed, newSubGame } as const;
-      reply = await host.ask(request, budgetMs + GRACE_MS, `overran its ${budgetMs} ms`);
-    } else host.stop();
-    if (host.stopped) stops++;
-    return judged(view, reply as Choice);
+    if (newSubGame) overruns = 0;
+    if (overruns >= OVERRUNS_BORNE) return fault(`sat out after ${OVERRUNS_BORNE} overruns`);
+    if (host.stopped) {
+      if (workers++ >= WORKERS_SPENT) return fault("was retired because it kept hanging");
+      host = new Host(file, options);
+    }
+    const reloaded = await host.loaded;
+    if (reloaded.kind === "fault") return reloaded;
+    const limitMs = budgetMs + GRACE_MS;
+    const request = { kind: "choose", view, budgetMs, limitMs, seed, newSubGame } as const;
+    const reply = await host.ask(request, limitMs + SILENCE_MS, "hung");
+    if (reply.kind !== "overran") return judged(view, reply as Choice);
+    overruns++;
+    return fault(`overran its ${budgetMs} ms`);
   }
   const close = (): void => host.stop();
   return { name: basename(file), choose, close, [Symbol.dispose]: close };
@@ -88,7 +96,7 @@ function fault(words: string): Choice {
   return { kind: "fault", fault: printable(stripVTControlCharacters(words).replace(/\s+/g, " ")) };
 }
 
-/** One life of the Worker. A loop that never yields can only be ended with it. */
+/** One life of the Worker. */
 class Host {
   readonly loaded: Promise<Reply>;
   stopped = false;
@@ -96,12 +104,12 @@ class Host {
   #answer: (reply: Reply) => void = () => {};
 
   constructor(file: string, { loadMs = 10_000, print }: PluginOptions) {
-    const ownCode = fileURLToPath(new URL("..", import.meta.url));
+    const ownCode = fileURLToPath(new URL("../../lib", import.meta.url));
     this.#worker = startWorker("lib/services/plugin.worker.ts", { read: [dirname(file), ownCode] });
     this.#worker.onmessage = ({ data }: MessageEvent<Reply | Printed>): void => {
       if (data?.kind === "printed") print?.(printable(data.line, 2000));
       else if (data?.kind === "fault") this.#answer(fault(data.fault));
-      else if (data?.kind === "action" || data?.kind === "loaded") this.#answer(data);
+      else if (["action", "loaded", "overran"].includes(data?.kind)) this.#answer(data);
     };
     this.#worker.onerror = (event): void => {
       event.preventDefault();
