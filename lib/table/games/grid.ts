@@ -1,5 +1,5 @@
 /** Square grids of up to 18 cells, where a set of cells is a bit mask in reading order. */
-import type { Random } from "../../random.ts";
+import type { Dice } from "../search/dice.ts";
 
 /** `a1` is the top left: the column, then the row. */
 export function cellNames(size: number): string[] {
@@ -50,19 +50,23 @@ for (let cells = 0; cells < 512; cells++) {
   }
 }
 
+// The `Small` functions take sets within the first nine cells, which saves a look-up.
+
+export function sizeOfSmall(cells: number): number {
+  return SIZES[cells];
+}
+
+export function nthOfSmall(cells: number, nth: number): number {
+  return MEMBERS[cells * 9 + nth];
+}
+
 export function sizeOf(cells: number): number {
   return SIZES[cells & 511] + SIZES[cells >> 9];
 }
 
-export function nthOf(cells: number, nth: number): number {
-  const low = cells & 511;
-  return nth < SIZES[low]
-    ? MEMBERS[low * 9 + nth]
-    : 9 + MEMBERS[(cells >> 9) * 9 + nth - SIZES[low]];
-}
-
-export function randomOf(cells: number, random: Random): number {
-  return nthOf(cells, (random() * sizeOf(cells)) | 0);
+export function randomOf(cells: number, dice: Dice): number {
+  const nth = dice.roll(sizeOf(cells)), low = cells & 511;
+  return nth < SIZES[low] ? nthOfSmall(low, nth) : 9 + nthOfSmall(cells >> 9, nth - SIZES[low]);
 }
 
 /** Writes `base` plus each cell into `into` from index `at`, and returns the index after them. */

@@ -1,4 +1,4 @@
-import { pick, type Random } from "../../random.ts";
+import type { Dice } from "../search/dice.ts";
 import { count } from "../../text.ts";
 import { ismcts } from "../search/ismcts.ts";
 import {
@@ -44,8 +44,8 @@ class Phantom {
     return listCells(this.#untried, into);
   }
 
-  randomMove(random: Random): number {
-    return randomOf(this.#untried, random);
+  randomMove(dice: Dice): number {
+    return randomOf(this.#untried, dice);
   }
 
   play(cell: number): void {
@@ -66,7 +66,7 @@ export class PhantomSample extends Phantom implements SampledPosition {
   /** Every set of stones that the opponent may have. The game is on, so none holds a line. */
   readonly #layouts: number[] = [];
 
-  constructor(view: PhantomView) {
+  constructor(view: PhantomView, dice: Dice) {
     super();
     this.#view = view;
     const unknown = ALL_CELLS & ~(view.stones | view.found);
@@ -76,14 +76,14 @@ export class PhantomSample extends Phantom implements SampledPosition {
       if (sizeOf(subset) === view.hidden && !HAS_LINE[layout]) this.#layouts.push(layout);
       subset = (subset - unknown) & unknown;
     } while (subset !== 0);
-    this.resample(() => 0);
+    this.resample(dice);
   }
 
-  resample(random: Random): void {
+  resample(dice: Dice): void {
     const { seat, stones, found } = this.#view;
     this.stones[seat] = stones;
     this.found[seat] = found;
-    this.stones[other(seat)] = pick(random, this.#layouts);
+    this.stones[other(seat)] = this.#layouts[dice.roll(this.#layouts.length)];
     this.found[other(seat)] = 0;
     this.turn = seat;
     this.result = UNDECIDED;
@@ -156,7 +156,7 @@ A move is the column, then the row: \`a1\` is the top left and \`d4\` the bottom
     };
   },
   rank(view, algorithm, effort) {
-    const sample = new PhantomSample(view);
+    const sample = new PhantomSample(view, effort.dice);
     const ranking = algorithm === "random"
       ? atRandom(sample, effort)
       : ismcts(sample, algorithm === "so-ismcts" ? "single" : "multiple", effort);

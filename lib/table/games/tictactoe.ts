@@ -1,4 +1,4 @@
-import type { Random } from "../../random.ts";
+import type { Dice } from "../search/dice.ts";
 import {
   DRAW,
   type OpenPosition,
@@ -24,13 +24,19 @@ export const HAS_LINE = lineTable(3);
 const LINES = linesOf(3);
 const WORTH_BY_MARKS = [0, 1, 4, 0];
 
+// By marks and blocked cells, each filled in when first asked for. Zero means not yet.
+const PROSPECTS = new Uint8Array(1 << 18);
+
 /** What a player's marks are worth, by the lines that they could still complete. */
 export function prospects(marks: number, blocked: number): number {
-  let worth = 0;
-  for (const line of LINES) {
-    if ((line & blocked) === 0) worth += WORTH_BY_MARKS[sizeOf(line & marks)];
-  }
-  return worth;
+  const index = marks << 9 | blocked;
+  if (PROSPECTS[index] === 0) PROSPECTS[index] = 1 + worthOfLines(marks, blocked);
+  return PROSPECTS[index] - 1;
+}
+
+function worthOfLines(marks: number, blocked: number): number {
+  return LINES.filter((line) => (line & blocked) === 0)
+    .reduce((worth, line) => worth + WORTH_BY_MARKS[sizeOf(line & marks)], 0);
 }
 
 export class TicTacToe implements OpenPosition {
@@ -47,8 +53,8 @@ export class TicTacToe implements OpenPosition {
     return listCells(this.#empty, into);
   }
 
-  randomMove(random: Random): number {
-    return randomOf(this.#empty, random);
+  randomMove(dice: Dice): number {
+    return randomOf(this.#empty, dice);
   }
 
   play(cell: number): void {

@@ -1,4 +1,4 @@
-import type { Random } from "../../random.ts";
+import type { Dice } from "../search/dice.ts";
 import {
   DRAW,
   type OpenPosition,
@@ -7,7 +7,7 @@ import {
   type Seat,
   UNDECIDED,
 } from "../search/position.ts";
-import { cellNames, glyphOf, listCells, nthOf, randomOf, range, sizeOf } from "./grid.ts";
+import { cellNames, glyphOf, listCells, nthOfSmall, range, sizeOfSmall } from "./grid.ts";
 import { openGame } from "./open_game.ts";
 import { ALL_NINE, HAS_LINE, prospects } from "./tictactoe.ts";
 
@@ -44,21 +44,25 @@ export class Ultimate implements OpenPosition {
     return count;
   }
 
-  randomMove(random: Random): number {
+  randomMove(dice: Dice): number {
     const { sets, target } = this;
-    if (target !== ANY_BOARD) return target * 9 + randomOf(sets[PLAYABLE + target], random);
-    let nth = (random() * this.#playableCount) | 0, board = 0;
-    while (nth >= sizeOf(sets[PLAYABLE + board])) nth -= sizeOf(sets[PLAYABLE + board++]);
-    return board * 9 + nthOf(sets[PLAYABLE + board], nth);
+    if (target !== ANY_BOARD) {
+      const cells = sets[PLAYABLE + target];
+      return target * 9 + nthOfSmall(cells, dice.roll(sizeOfSmall(cells)));
+    }
+    let nth = dice.roll(this.#playableCount), board = 0;
+    while (nth >= sizeOfSmall(sets[PLAYABLE + board])) nth -= sizeOfSmall(sets[PLAYABLE + board++]);
+    return board * 9 + nthOfSmall(sets[PLAYABLE + board], nth);
   }
 
   play(move: number): void {
     const { sets, turn } = this, mine = turn * SEAT_STRIDE;
-    const board = (move / 9) | 0, cell = move - board * 9;
+    // Dividing by nine, without a division.
+    const board = move * 57 >> 9, cell = move - board * 9;
     let playable = sets[PLAYABLE + board] & ~(1 << cell);
     this.#playableCount--;
     if (HAS_LINE[sets[mine + board] |= 1 << cell]) {
-      this.#playableCount -= sizeOf(playable);
+      this.#playableCount -= sizeOfSmall(playable);
       playable = 0;
       if (HAS_LINE[sets[mine + WON] |= 1 << board]) this.result = turn;
     }

@@ -1,4 +1,5 @@
 import { type Random, seededRandom } from "../../random.ts";
+import { Dice } from "./dice.ts";
 
 /** A time cannot repeat exactly; a number of iterations can. */
 export type Budget = { readonly seconds: number } | { readonly iterations: number };
@@ -62,6 +63,7 @@ const POLL_MASK = 255;
 /** What one search may spend. Its clock starts when it is made. */
 export class Effort {
   readonly random: Random;
+  readonly dice: Dice;
   readonly #maxIterations: number;
   readonly #deadline: number;
 
@@ -72,6 +74,7 @@ export class Effort {
   ) {
     const { budget, seeds } = limits;
     this.random = seededRandom(...seeds);
+    this.dice = new Dice(this.random);
     this.#maxIterations = "iterations" in budget ? budget.iterations : Infinity;
     this.#deadline = "seconds" in budget ? performance.now() + budget.seconds * 1000 : Infinity;
   }

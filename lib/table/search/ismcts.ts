@@ -1,22 +1,18 @@
 import type { Effort, RankedMove, Ranking } from "./effort.ts";
-import { playOut, rewardOf, type SampledPosition, type Seat } from "./position.ts";
+import { playOut, pointsOf, type SampledPosition, type Seat } from "./position.ts";
 import { shuffledMoves, UNDECIDED } from "./position.ts";
+import { curiosityAt } from "./ucb.ts";
 
 const EXPLORATION = 0.7;
 /** A move leads to a node of its own once it has been tried this often. */
-const EXPAND_AFTER = 16;
-/** The fields of an edge: one move out of one information set. */
-const VISITS = 0, REWARD = 1, AVAILABLE = 2, FIELDS = 3;
+const EXPAND_AFTER = 32;
+/** The fields of an edge, which is one move out of one information set: counts, then UCB1's terms. */
+const VISITS = 0, POINTS = 1, AVAILABLE = 2, MEAN = 3, DOUBT = 4, FIELDS = 5;
+/** Puts a move ahead of all that were tried. */
+const UNTRIED = 1000;
 /** A node's entry in its `Map`, about. */
 const INDEX_BYTES = 48;
 const ROOT = 0;
-
-// The exploration term's numerator by how often a move was available, as it is needed per move.
-const SPREADS = Float64Array.from({ length: 4096 }, (_, times) => spreadOf(times));
-
-function spreadOf(available: number): number {
-  return EXPLORATION * EXPLORATION * Math.log(available);
-}
 
 /**
  * Information set MCTS (Cowling, Powley and Whitehouse, 2012): each iteration plays a fresh guess
@@ -28,7 +24,6 @@ export function ismcts(
   observers: "single" | "multiple",
   effort: Effort,
 ): Ranking<number> {
-  position.resample(effort.random);
   const tree = new Tree(position, observers === "single" ? position.turn : null, effort);
   let iterations = 0;
   for (; effort.allows(iterations); iterations++) tree.iterate();
@@ -49,7 +44,9 @@ class Tree {
   readonly #position: SampledPosition;
   readonly #soleObserver: Seat | null;
   readonly #effort: Effort;
-  readonly #edges: Uint32Array;
+  readonly #edges: Int32Array;
+  /** The same memory, for the fields that are fractions. */
+  readonly #terms: Float32Array;
   /** By the seat on turn, then by what the observer knows. Move orders that agree share a node. */
   readonly #nodes = [new Map<number, number>(), new Map<number, number>()];
   readonly #moves: Uint8Array;
@@ -64,14 +61,15 @@ class Tree {
     this.#effort = effort;
     this.#nodeLength = position.moveCount * FIELDS;
     const capacity = Math.floor(effort.treeBytes / (this.#nodeLength * 4 + INDEX_BYTES));
-    this.#edges = new Uint32Array(capacity * this.#nodeLength);
+    this.#edges = new Int32Array(capacity * this.#nodeLength);
+    this.#terms = new Float32Array(this.#edges.buffer);
     this.#moves = new Uint8Array(position.moveCount);
     this.#nodeHere();
   }
 
   iterate(): void {
     const position = this.#position, edges = this.#edges;
-    position.resample(this.#effort.random);
+    position.resample(this.#effort.dice);
     let depth = 0;
     for (let node: number | undefined = ROOT; node !== undefined;) {
       const move = this.#select(node), edge: number = node + move * FIELDS;
@@ -81,20 +79,22 @@ class Tree {
       if (position.result !== UNDECIDED || edges[edge + VISITS] < EXPAND_AFTER) break;
       node = this.#nodeHere();
     }
-    const result = playOut(position, this.#effort.random);
+    const result = playOut(position, this.#effort.dice);
     while (depth-- > 0) {
-      edges[this.#path[depth] + VISITS]++;
-      edges[this.#path[depth] + REWARD] += 2 * rewardOf(result, this.#movers[depth]);
+      const edge = this.#path[depth], visits = ++edges[edge + VISITS];
+      const points = edges[edge + POINTS] += pointsOf(result, this.#movers[depth]);
+      this.#terms[edge + MEAN] = 0.5 * points / visits;
+      this.#terms[edge + DOUBT] = EXPLORATION / Math.sqrt(visits);
     }
   }
 
   ranking(): RankedMove<number>[] {
-    const { random } = this.#effort;
-    this.#position.resample(random);
-    const total = shuffledMoves(this.#position, this.#moves, random);
+    const { dice } = this.#effort;
+    this.#position.resample(dice);
+    const total = shuffledMoves(this.#position, this.#moves, dice);
     return [...this.#moves.subarray(0, total)].map((move) => {
       const visits = this.#edges[ROOT + move * FIELDS + VISITS];
-      const value = visits === 0 ? 0 : this.#edges[ROOT + move * FIELDS + REWARD] / (2 * visits);
+      const value = visits === 0 ? 0 : this.#edges[ROOT + move * FIELDS + POINTS] / (2 * visits);
       return { move, visits, value };
     }).sort((a, b) => b.visits - a.visits || b.value - a.value);
   }
@@ -112,17 +112,15 @@ class Tree {
 
   /** UCB1, counting for each move only the visits at which it was legal. */
   #select(node: number): number {
-    const edges = this.#edges, moves = this.#moves;
+    const edges = this.#edges, terms = this.#terms, moves = this.#moves;
     const total = this.#position.legalMoves(moves);
     let best = 0, bestBound = -1;
     for (let index = 0; index < total; index++) {
       const edge = node + moves[index] * FIELDS;
-      const available = ++edges[edge + AVAILABLE], visits = edges[edge + VISITS];
-      const spread = available < SPREADS.length ? SPREADS[available] : spreadOf(available);
-      const share = 1 / visits;
-      const bound = visits === 0
-        ? 100 + this.#effort.random()
-        : 0.5 * edges[edge + REWARD] * share + Math.sqrt(spread * share);
+      const curiosity = curiosityAt(edges[edge + AVAILABLE]++);
+      const bound = edges[edge + VISITS] === 0
+        ? UNTRIED + this.#effort.dice.roll(UNTRIED)
+        : terms[edge + MEAN] + curiosity * terms[edge + DOUBT];
       if (bound > bestBound) {
         best = moves[index];
         bestBound = bound;

@@ -1,12 +1,16 @@
 import type { Effort, RankedMove, Ranking } from "./effort.ts";
-import { DRAW, type OpenPosition, playOut, type Result, rewardOf } from "./position.ts";
+import { DRAW, type OpenPosition, playOut, pointsOf, type Result } from "./position.ts";
 import { shuffledMoves, UNDECIDED } from "./position.ts";
+import { curiosityAt } from "./ucb.ts";
 
 const EXPLORATION = 0.8;
 /** A leaf gets children once it has had this many playouts, which keeps the tree small. */
 const EXPAND_AFTER = 2;
-const NODE_BYTES = 4 + 4 + 4 + 3;
+const NODE_BYTES = 5 * 4 + 4;
 const ROOT = 0;
+
+/** Promises that put a child ahead of all that were tried, or out of the running. */
+const UNTRIED = 1000, SETTLED = -1000;
 
 /** What best play brings the player who moved into a node. */
 const UNPROVEN = 0, LOSS = 1, DRAWN = 2, WIN = 3;
@@ -37,6 +41,10 @@ class Tree {
   readonly #visits: Uint32Array;
   /** Two for a win and one for a draw of the player who moved into the node. */
   readonly #points: Uint32Array;
+  /** UCB1's two terms, kept ready as choosing a child reads them far more often than they change. */
+  readonly #promise: Float32Array;
+  readonly #doubt: Float32Array;
+  readonly #hasDrawnChild: Uint8Array;
   readonly #firstChild: Uint32Array;
   readonly #childCount: Uint8Array;
   readonly #move: Uint8Array;
@@ -53,6 +61,9 @@ class Tree {
     this.#rootTurn = root.turn;
     this.#visits = new Uint32Array(capacity);
     this.#points = new Uint32Array(capacity);
+    this.#promise = new Float32Array(capacity);
+    this.#doubt = new Float32Array(capacity);
+    this.#hasDrawnChild = new Uint8Array(capacity);
     this.#firstChild = new Uint32Array(capacity);
     this.#childCount = new Uint8Array(capacity);
     this.#move = new Uint8Array(capacity);
@@ -74,21 +85,20 @@ class Tree {
       this.#path[++depth] = node;
     } while (position.result === UNDECIDED && this.#hasChildren(node, position));
     if (position.result !== UNDECIDED) {
-      this.#proof[node] = LOSS + 2 * rewardOf(position.result, position.turn ^ 1);
+      this.#proof[node] = LOSS + pointsOf(position.result, position.turn ^ 1);
       let above = depth - 1;
       while (above >= 0 && this.#prove(this.#path[above])) above--;
     }
-    this.#backUp(depth, playOut(position, this.#effort.random));
+    this.#backUp(depth, playOut(position, this.#effort.dice));
   }
 
   ranking(): RankedMove<number>[] {
     const first = this.#firstChild[ROOT];
     const children = Array.from({ length: this.#childCount[ROOT] }, (_, index) => first + index);
-    const drawInHand = children.some((child) => this.#proof[child] === DRAWN);
     const tier = (child: number): number => {
       const proof = this.#proof[child];
       if (proof !== UNPROVEN) return proof === WIN ? 4 : proof === DRAWN ? 2 : 0;
-      return drawInHand && this.#mean(child) < 0.5 ? 1 : 3;
+      return this.#hasDrawnChild[ROOT] && this.#mean(child) < 0.5 ? 1 : 3;
     };
     // Among sure draws, the one that random play wins most leaves the most room for a blunder.
     const merit = (child: number): number =>
@@ -116,35 +126,29 @@ class Tree {
   }
 
   #expand(node: number, position: OpenPosition): void {
-    const count = shuffledMoves(position, this.#moves, this.#effort.random);
+    const count = shuffledMoves(position, this.#moves, this.#effort.dice);
     this.#firstChild[node] = this.#size;
     this.#childCount[node] = count;
-    for (let index = 0; index < count; index++) this.#move[this.#size++] = this.#moves[index];
+    for (let index = 0; index < count; index++) {
+      this.#promise[this.#size] = UNTRIED;
+      this.#move[this.#size++] = this.#moves[index];
+    }
   }
 
   /** The unproven child with the highest upper confidence bound. */
   #select(node: number, depth: number): number {
-    const visits = this.#visits, points = this.#points, proof = this.#proof;
+    const promise = this.#promise, doubt = this.#doubt;
     const first = this.#firstChild[node], end = first + this.#childCount[node];
-    const spread = EXPLORATION * EXPLORATION * Math.log(visits[node] + 1);
-    let best = first, bestBound = -1, drawInHand = false;
+    const curiosity = EXPLORATION * curiosityAt(this.#visits[node]);
+    let best = first, bestBound = -Infinity;
     for (let child = first; child < end; child++) {
-      if (proof[child] !== UNPROVEN) {
-        drawInHand ||= proof[child] === DRAWN;
-        continue;
-      }
-      if (visits[child] === 0) {
-        best = child;
-        break;
-      }
-      const share = 1 / visits[child];
-      const bound = 0.5 * points[child] * share + Math.sqrt(spread * share);
+      const bound = promise[child] + curiosity * doubt[child];
       if (bound > bestBound) {
         best = child;
         bestBound = bound;
       }
     }
-    this.#forwentDraw[depth] = drawInHand && points[best] < visits[best];
+    this.#forwentDraw[depth] = this.#hasDrawnChild[node] === 1 && promise[best] < 0.5;
     return best;
   }
 
@@ -154,6 +158,7 @@ class Tree {
     let best = LOSS, allProven = true;
     for (let child = first; child < end; child++) {
       best = Math.max(best, this.#proof[child]);
+      if (this.#proof[child] === DRAWN) this.#hasDrawnChild[node] = 1;
       allProven &&= this.#proof[child] !== UNPROVEN;
     }
     if (best !== WIN && !allProven) return false;
@@ -165,8 +170,10 @@ class Tree {
     for (let depth = leafDepth; depth >= 0; depth--) {
       const node = this.#path[depth];
       if (depth < leafDepth && this.#forwentDraw[depth]) result = DRAW;
-      this.#visits[node]++;
-      this.#points[node] += 2 * rewardOf(result, (this.#rootTurn + depth + 1) & 1);
+      const visits = ++this.#visits[node];
+      const points = this.#points[node] += pointsOf(result, (this.#rootTurn + depth + 1) & 1);
+      this.#promise[node] = this.#proof[node] === UNPROVEN ? 0.5 * points / visits : SETTLED;
+      this.#doubt[node] = 1 / Math.sqrt(visits);
     }
   }
 }

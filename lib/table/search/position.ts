@@ -1,4 +1,4 @@
-import type { Random } from "../../random.ts";
+import type { Dice } from "./dice.ts";
 
 /** Seat 0 is player 1, who moves first. */
 export type Seat = 0 | 1;
@@ -22,7 +22,7 @@ export interface Position {
   /** Writes the legal moves at the start of `into`, and returns how many there are. */
   legalMoves(into: Uint8Array): number;
   /** One of the legal moves, each as likely as the others. */
-  randomMove(random: Random): number;
+  randomMove(dice: Dice): number;
   play(move: number): void;
 }
 
@@ -36,7 +36,7 @@ export interface OpenPosition extends Position {
 /** One guess at a position that the player on turn sees only in part. */
 export interface SampledPosition extends Position {
   /** Becomes a fresh guess, drawn from all the positions that agree with the player's view. */
-  resample(random: Random): void;
+  resample(dice: Dice): void;
   /** A 32-bit number that is equal for the positions that `seat` cannot tell apart. */
   knownTo(seat: Seat): number;
 }
@@ -47,10 +47,10 @@ export function legalMovesOf(position: Position): number[] {
 }
 
 /** The legal moves in random order, so that no move wins ties by its number. */
-export function shuffledMoves(position: Position, into: Uint8Array, random: Random): number {
+export function shuffledMoves(position: Position, into: Uint8Array, dice: Dice): number {
   const count = position.legalMoves(into);
   for (let last = count - 1; last > 0; last--) {
-    const chosen = (random() * (last + 1)) | 0, move = into[chosen];
+    const chosen = dice.roll(last + 1), move = into[chosen];
     into[chosen] = into[last];
     into[last] = move;
   }
@@ -58,12 +58,12 @@ export function shuffledMoves(position: Position, into: Uint8Array, random: Rand
 }
 
 /** Plays at random to the end. */
-export function playOut(position: Position, random: Random): Result {
-  while (position.result === UNDECIDED) position.play(position.randomMove(random));
+export function playOut(position: Position, dice: Dice): Result {
+  while (position.result === UNDECIDED) position.play(position.randomMove(dice));
   return position.result;
 }
 
-/** 1 for a win, 0.5 for a draw and 0 for a loss. */
-export function rewardOf(result: Result, seat: number): number {
-  return result === DRAW ? 0.5 : result === seat ? 1 : 0;
+/** 2 for a win, 1 for a draw and 0 for a loss. */
+export function pointsOf(result: Result, seat: number): number {
+  return result === DRAW ? 1 : result === seat ? 2 : 0;
 }
