@@ -8,12 +8,12 @@ interface FrameProps {
   readonly header: ReactNode;
   readonly footer: ReactNode;
   /** Shown in place of the board and its panels. */
-  readonly help: ReactNode | null;
+  readonly overlay: { readonly title: string; readonly body: ReactNode } | null;
   readonly children: (layout: Layout) => { board: ReactNode; side: ReactNode; strip: ReactNode };
 }
 
 /** A full-terminal screen around a board. It follows the terminal's size. */
-export function Frame({ boardSize, header, footer, help, children }: FrameProps): ReactNode {
+export function Frame({ boardSize, header, footer, overlay, children }: FrameProps): ReactNode {
   const { columns: width, rows: height } = useWindowSize();
   const layout = layoutFor(boardSize, { width, height });
   return (
@@ -21,9 +21,9 @@ export function Frame({ boardSize, header, footer, help, children }: FrameProps)
       {header}
       {layout === null
         ? <TooSmall boardSize={boardSize} width={width} height={height} />
-        : help === null
+        : overlay === null
         ? <Panels {...children(layout)} />
-        : <Panel title="Help" width={width} height={height - 2}>{help}</Panel>}
+        : <Panel title={overlay.title} width={width} height={height - 2}>{overlay.body}</Panel>}
       {footer}
     </Box>
   );

@@ -1,3 +1,3 @@
 // React ships no types of its own, so it is imported here once, with them.
 // @ts-types="@types/react"
-export { createElement, type ReactNode, useEffect, useReducer, useRef, useState } from "react";
+export { createElement, type ReactNode, useEffect, useReducer, useState } from "react";

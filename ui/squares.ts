@@ -1,9 +1,10 @@
 /** How each square of the board looks, at any cell size, with or without colour. */
 import { type Board, type Cell, type Frame, isBarrier, pointOf } from "../lib/chase/mod.ts";
-import type { Role } from "../lib/chase/mod.ts";
+import { type Action, moveBetween, type Role } from "../lib/chase/mod.ts";
 import { COLOUR } from "./environment.ts";
 import type { Size } from "./layout.ts";
 import { BOARD } from "./theme.ts";
+import { ARROWS } from "./words.ts";
 
 export interface Scene {
   readonly board: Board;
@@ -15,8 +16,14 @@ export interface Scene {
   /** For each cell, the chance that the unseen player is on it. */
   readonly chances: readonly number[] | null;
   readonly scent: Frame | null;
-  /** One character on each of some cells, such as the moves on offer. */
-  readonly signs: readonly { readonly cell: Cell; readonly sign: string; readonly best: boolean }[];
+  readonly signs: readonly Sign[];
+}
+
+/** One character on a cell, for a move that is on offer or is the best. */
+export interface Sign {
+  readonly cell: Cell;
+  readonly sign: string;
+  readonly best: boolean;
 }
 
 export interface Square {
@@ -35,6 +42,10 @@ const SCENT_WAVES = ["~", "~~", "≈≈", "≈≈≈"];
 const QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /** A smaller chance would read as 0%. */
 const FAINTEST_CHANCE = 0.005;
+
+export function signOf({ size }: Board, from: Cell, { kind, cell }: Action, best: boolean): Sign {
+  return { cell, best, sign: kind === "barrier" ? "#" : ARROWS[moveBetween(size, from, cell)!] };
+}
 
 export function squaresOf(scene: Scene, size: Size): Square[] {
   const peakChance = Math.max(...scene.chances ?? [0]);
@@ -76,7 +87,7 @@ function piece(pieces: Scene["pieces"], size: Size): Square {
   const initials = pieces.map(({ role }) => role[0].toUpperCase()).toSorted().join("");
   const label = pieces.length === 1 && size.width > 2 && !COLOUR ? `[${initials}]` : initials;
   const emblem = size.height >= 5 && pieces.length === 1 ? LETTERS[role] : [label];
-  const lines = size.height > 1 && caption !== "" ? [...emblem, caption] : emblem;
+  const lines = size.height > 1 && caption.length <= size.width ? [...emblem, caption] : emblem;
   return { ...plain(BOARD.piece[role], lines, size), bold: true };
 }
 

@@ -1,15 +1,15 @@
 import { Box, Text } from "ink";
-import { moveBetween, rival } from "../../lib/chase/mod.ts";
+import { rival } from "../../lib/chase/mod.ts";
 import type { Picture } from "../../lib/peer/picture.ts";
 import { BoardPanel } from "../board.tsx";
 import { Frame } from "../frame.tsx";
 import { useKeys } from "../keys.ts";
 import type { Layout } from "../layout.ts";
 import type { ReactNode } from "../react.ts";
-import type { Scene } from "../squares.ts";
+import { type Scene, signOf } from "../squares.ts";
 import { ACCENT } from "../theme.ts";
 import { Muted, Split } from "../widgets.tsx";
-import { ARROWS, oneLine } from "../words.ts";
+import { oneLine } from "../words.ts";
 import { Lobby, Summary } from "./cards.tsx";
 import { Footer, Help } from "./help.tsx";
 import { SeriesPanel } from "./series.tsx";
@@ -60,8 +60,8 @@ export function Live({ picture: newest, watch, now, onKey }: LiveProps): ReactNo
       boardSize={picture.rules.size}
       header={<Header picture={picture} />}
       footer={<Footer picture={newest} watch={watch} />}
-      help={watch.overlay === "help" && picture.stage !== "done"
-        ? <Help picture={picture} />
+      overlay={watch.overlay === "help" && picture.stage !== "done"
+        ? { title: "Help", body: <Help picture={picture} /> }
         : null}
     >
       {(layout) => ({
@@ -108,10 +108,8 @@ function sceneOf({ board, cell, role, belief, scent, prompt }: Picture, watch: W
   const offered = prompt?.actions.filter(({ kind }) =>
     kind === (watch.walling ? "barrier" : "move")
   );
-  const signs = [...advice, ...offered ?? []].map((action, index) => ({
-    cell: action.cell,
-    sign: action.kind === "barrier" ? "#" : ARROWS[moveBetween(board.size, cell, action.cell)!],
-    best: index < advice.length,
-  }));
+  const signs = [...advice, ...offered ?? []].map((action, index) =>
+    signOf(board, cell, action, index < advice.length)
+  );
   return { board, pieces, chances: belief?.chances ?? null, scent, signs };
 }

@@ -1,0 +1,58 @@
+import "../../ui/environment.ts";
+import { existsSync } from "node:fs";
+import { UserError } from "../errors.ts";
+import { writeAtomically } from "../records/files.ts";
+import { type Replay, replaysOf } from "../replay/mod.ts";
+import { count, messageOf, printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import { isDuelPath, replayDuel } from "./duel_replay.ts";
+import { progressBar } from "./progress.ts";
+import { readSources } from "./replay_sources.ts";
+import type { spec } from "./specs/replay.ts";
+
+export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const { html } = options, duels = operands.filter((path) => isDuelPath(path));
+  if (html !== undefined && !/\.html?$/i.test(html) && existsSync(html)) {
+    throw new UserError(
+      `--html would overwrite ${html}, which is not a web page: name a .html file.`,
+    );
+  }
+  if (duels.length > 0) {
+    if (duels.length === operands.length) return replayDuel(operands, { html });
+    throw new UserError(`${duels[0]} is a duel and other paths are not: replay them separately.`);
+  }
+
+  const { sources, misses } = readSources(operands);
+  const replays = replaysOf(sources);
+  if (replays.length > 0) await (html === undefined ? show(replays) : writePage(replays, html));
+  // Last, because the screen would hide them.
+  for (const { path, reason } of misses) {
+    console.error(printable(`Cannot read ${path}. ${reason}`, 4096));
+  }
+  if (misses.length > 0) return 2;
+  return replays.every(({ audit }) => audit.verdict.kind === "verified") ? 0 : 1;
+}
+
+async function show(replays: readonly Replay[]): Promise<void> {
+  if (Deno.stdout.isTerminal() && Deno.stdin.isTerminal()) {
+    return (await import("../../ui/replay/mod.ts")).showReplay(replays);
+  }
+  const { linesOf } = await import("../../ui/replay/lines.ts");
+  replays.forEach((replay, index) => {
+    console.log([...index > 0 ? [""] : [], ...linesOf(replay)].join("\n"));
+  });
+}
+
+async function writePage(replays: readonly Replay[], path: string): Promise<void> {
+  const { replayPage } = await import("../../ui/replay/page.ts");
+  const progress = progressBar("Analysing");
+  let analysed = 0;
+  const page = replayPage(replays, () => progress.update(++analysed, replays.length));
+  progress.clear();
+  try {
+    writeAtomically(path, page);
+  } catch (error) {
+    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
+  }
+  console.log(`Wrote ${count(replays.length, "sub-game")} to ${printable(path, 4096)}.`);
+}
