@@ -77,6 +77,14 @@ async function playRun(
   const summary = await seat.play(mind);
   const meta = { ...run.mind, seed: run.seed, game: plan.game, analysis: run.analysis };
   const path = join(folder, run.file);
-  writeAtomically(path, transcriptText(meta, seat.steps, summary));
+  const text = transcriptText(meta, seat.steps, summary);
+  if (run.mind.model !== null) {
+    writeAtomically(path, text);
+  } else {
+    // Waiting for the disk would take longer than playing the game again after a power cut.
+    const draft = join(folder, ".draft");
+    Deno.writeTextFileSync(draft, text);
+    Deno.renameSync(draft, path);
+  }
   return { path, meta, summary };
 }

@@ -67,7 +67,11 @@ function holds(folder: string, plan: Plan): boolean {
 /** Null for a run that has not been played. */
 export function readRun(folder: string, file: string): Transcript | null {
   const path = join(folder, file);
-  return existsSync(path) ? readDuelFile(path, Transcript) : null;
+  try {
+    return existsSync(path) ? readDuelFile(path, Transcript) : null;
+  } catch (error) {
+    throw new UserError(`${messageOf(error)} Remove it, and duel will play that game again.`);
+  }
 }
 
 /** Throws a `UserError` that names the file and what is wrong with it. */

@@ -17,7 +17,7 @@ const Meta = z.object({
   /** Whether `analyze_position` was offered. The lock has no such tool. */
   analysis: z.boolean().optional(),
   /** The lock's shape, for a mind that never asks for it. */
-  lock: z.object({ alphabet: z.string(), length: z.int().min(1) }).optional(),
+  lock: z.object({ alphabet: z.string(), length: z.int().min(1).max(12) }).optional(),
 });
 
 const ToolStep = z.object({
