@@ -1,7 +1,6 @@
 /** Pairs one player's records with its turns: every hash must hold and every turn be revealed. */
 import type { Role } from "../chase/mod.ts";
 import type { Turn } from "../protocol/wire.ts";
-import { count } from "../text.ts";
 import type { Side } from "./dossier.ts";
 import { asResponse } from "./loose.ts";
 import { isDeclaration, readRecord, type Revealed } from "./records.ts";
@@ -32,11 +31,6 @@ export function bind(role: Role, side: Side, limit: number): Binding {
     ? pairWithTurns(role, records, side.turns)
     : pairByNumber(role, records, side, limit);
   const faults = [...hashFaults(role, records, paired.entries), ...paired.faults];
-  if (side.records !== null && records.length < (side.declared?.records ?? 0)) {
-    const step = records.some(({ payload }) => isDeclaration(payload)) ? null : 0;
-    const deed = `has ${count(records.length, "record")} where the summary counts`;
-    faults.push(fault("incomplete", role, step, `${deed} ${side.declared!.records}`));
-  }
   return { ...paired, records, faults };
 }
 

@@ -6,6 +6,7 @@ import { hintNote, scentNote } from "./observations.ts";
 import { bindsRun, checkOpening } from "./opening.ts";
 import { checkOutcome } from "./outcome.ts";
 import { readDossier, type Reading } from "./reading.ts";
+import { isDeclaration } from "./records.ts";
 import { type Audit, type Fault, fault } from "./verdict.ts";
 
 const GRAVEST_FIRST = ["tampered", "illegal", "incomplete"] as const;
@@ -45,7 +46,7 @@ export function judge(dossier: Dossier): Audit {
 }
 
 function withheld({ holder, sides }: Dossier, reading: Reading, role: Role): Fault | null {
-  const { records, turns } = sides[role], result = sides[holder].claim;
+  const { records, turns, declared } = sides[role], result = sides[holder].claim;
   if (!records?.length) {
     const abandoned = result === "timeout" || result === "technical_loss";
     const excused = role !== holder && (abandoned || (records === null && turns === null));
@@ -55,8 +56,13 @@ function withheld({ holder, sides }: Dossier, reading: Reading, role: Role): Fau
   const { entries, records: read } = reading.sides[role];
   const step = entries.findIndex(({ seal }) => seal === "unrevealed") + 1;
   if (step > 0) return fault("incomplete", role, step, `did not reveal step ${step}`);
-  const opening = read[0].step ?? 0, unopened = read[0].hash === "closed" && opening === 0;
-  return unopened ? fault("incomplete", role, 0, "did not reveal step 0") : null;
+  const opening = read.find(({ payload }) => isDeclaration(payload));
+  if (opening?.hash === "closed") return fault("incomplete", role, 0, "did not reveal step 0");
+  if (records.length >= (declared?.records ?? 0)) return null;
+  const deed = `has ${count(records.length, "record")} where the summary counts ${
+    declared!.records
+  }`;
+  return fault("incomplete", role, opening ? null : 0, deed);
 }
 
 function checksOf(dossier: Dossier, { sides, replay }: Reading): string[] {

@@ -3,6 +3,7 @@ import { auditSubGame } from "../../lib/audit/mod.ts";
 import { actionsOf, advanceScent, captureOf, cellAt, distancesFrom } from "../../lib/chase/mod.ts";
 import { emptyBoard, emptyFrame, LEAGUE_SCORING, pointOf, rival } from "../../lib/chase/mod.ts";
 import { withBarrier } from "../../lib/chase/mod.ts";
+import { parseExact } from "../../lib/protocol/json.ts";
 import { openingPayload, turnPayload } from "../../lib/protocol/payloads.ts";
 import { seal, sha256 } from "../../lib/protocol/seal.ts";
 import { gameIdOf, gameUidOf, LEAGUE_TERMS, rulesOf } from "../../lib/protocol/terms.ts";
@@ -132,7 +133,7 @@ export function playGame(options = {}) {
     const reveal = { sender: rival(role), result_claim: result, records: other.records };
     const run = { terms, number, role, result, gameUid, greetingNonces };
     // A copy each, so that a test can change one side's view alone.
-    return JSON.parse(JSON.stringify({ ...run, records, sent, received: other.sent, reveal }));
+    return parseExact(JSON.stringify({ ...run, records, sent, received: other.sent, reveal }));
   };
   return { police: evidenceOf("police"), thief: evidenceOf("thief") };
 }

@@ -1,0 +1,289 @@
+/** Honest play in every form that the league has been seen to give it. None may be accused. */
+import assert from "node:assert/strict";
+import { auditSubGame, dossierOf, judge, stepsOf, subGameOf } from "../../lib/audit/mod.ts";
+import { rival, ROLES } from "../../lib/chase/mod.ts";
+import { canonical, parseExact } from "../../lib/protocol/json.ts";
+import { seal, sha256 } from "../../lib/protocol/seal.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { script } from "../support/games.ts";
+import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
+import { assertVerdict, at, audited, CAPTURES, CLOSE, resealed, scene } from "./scenes.ts";
+
+const flip = (point) => point && [point[1], point[0]];
+const heading = ({ position: [row, col], barrier_placed: [r, c] }) =>
+  r < row ? "N" : r > row ? "S" : c > col ? "E" : "W";
+
+/** Each team's step 0, and its record of a turn. */
+const DIALECTS = {
+  SMNGRP05: [{ step: 0, type: "system_spec", spec: { vram_gb: JSON.rawJSON("8.0") } }, (turn) => ({
+    ...turn,
+    action: turn.barrier_placed
+      ? `BARRIER:${heading(turn)}`
+      : turn.move === "STAY"
+      ? "HOLD:-"
+      : `MOVE:${turn.move}`,
+  })],
+  reference: [{ step: 0, type: "system_spec" }, ({ step, state, position, move }) => (
+    { step, state, position, move: move === "STAY" ? "HOLD:-" : `MOVE:${move}` }
+  )],
+  kit: [{ step: 0, type: "system_spec" }, ({ step, state, position, move, barrier_placed }) => (
+    {
+      step,
+      state,
+      position,
+      move: move === "STAY" ? move : `MOVE:${move}`,
+      verdict: barrier_placed ? "placed_barrier" : "truth",
+    }
+  )],
+  "state alone": [{ step: 0 }, ({ step, state }) => ({ step, state })],
+  vibecode: [{ step: 0, type: "step_zero" }, (turn) => ({
+    step: turn.step,
+    position: flip(turn.position),
+    move: turn.barrier_placed ? `PLACE_${heading(turn)}` : turn.move,
+    ...turn.barrier_placed && { barrier_placed: flip(turn.barrier_placed) },
+  })],
+  "[col, row] and no move": [
+    { step: 0 },
+    ({ step, position }) => ({ step, position: flip(position) }),
+  ],
+  yamanagh: [{ type: "system_spec" }, ({ move }, { timestamp: _, ...live }) => ({ ...live, move })],
+  "ali-ahm1": [
+    { type: "step0", git_commit: "abc" },
+    ({ step, position }) => ({ step, state: JSON.stringify({ position }) }),
+  ],
+};
+
+function speaking(role, [opening, record]) {
+  return (payload, turn) =>
+    payload.role !== role ? payload : turn ? record(payload, turn) : opening;
+}
+
+for (const [team, dialect] of Object.entries(DIALECTS)) {
+  Deno.test(`records shaped like ${team}'s are read to the cell, and cannot hide a cheat`, () => {
+    for (const role of ROLES) {
+      for (const game of [{}, ...Object.values(CAPTURES)]) {
+        const evidence = scene({ ...game, dialect: speaking(role, dialect) })[rival(role)];
+        assertVerdict(audited(evidence), "verified");
+        const path = (seen) =>
+          stepsOf(dossierOf(seen))[role].map(({ cell, action }) => [cell, action]);
+        assert.deepEqual(path(evidence), path(scene(game)[role]));
+      }
+    }
+    const denial = scene({
+      ...CAPTURES.claim,
+      answer: () => false,
+      dialect: speaking("thief", dialect),
+    });
+    assert.deepEqual([audited(denial.police).verdict.kind, audited(denial.police).verdict.by], [
+      "illegal",
+      "thief",
+    ]);
+  });
+}
+
+Deno.test("records with nothing readable are bound to play, and the rest is said to be unchecked", () => {
+  const opaque = [
+    { step: 0, type: "step_zero" },
+    ({ step }) => ({ step, state_digest: "ab", action: { go: 1 } }),
+  ];
+  for (const game of [{}, ...Object.values(CAPTURES)]) {
+    const audit = audited(scene({ ...game, dialect: speaking("thief", opaque) }).police);
+    assertVerdict(audit, "verified");
+    assert.ok(audit.checked.includes("commitments") && !audit.checked.includes("captures"));
+    assert.match(audit.notes.join(), /thief seals no readable position/);
+  }
+});
+
+function honest(name, role, game, after = () => {}, note) {
+  Deno.test(`verified: ${name}`, () => {
+    const evidence = scene(game)[role];
+    after(evidence, evidence.reveal);
+    const audit = audited(evidence);
+    assertVerdict(audit, "verified");
+    if (note !== undefined) assert.match(audit.notes.join("\n"), note);
+  });
+}
+
+const conceded = (evidence) => evidence.result = evidence.reveal.result_claim = "capture";
+for (const kind of ["enclosure", "barrier"]) {
+  for (
+    const [stopAfter, then] of [[4, "nothing"], [5, "caught: false"], [
+      6,
+      "caught: false, and we played on",
+    ]]
+  ) {
+    honest(`a thief caught by ${kind} sent ${then}`, "police", {
+      ...CAPTURES[kind],
+      answer: () => false,
+      stopAfter,
+    }, conceded);
+  }
+}
+const repeating = { ...CAPTURES.claim, dialect: at("thief", 3, { step: 2 }) };
+honest(
+  "a concession under the previous step's number",
+  "police",
+  repeating,
+  ({ received }) => received[2].step = 2,
+);
+honest(
+  "that concession, overtaken by the audit",
+  "police",
+  repeating,
+  ({ received }) => received.pop(),
+);
+honest("a thief steps onto the police, who walks off", "police", {
+  thief: script([1, 2], [1, 1]),
+  police: script([1, 1], [2, 1]),
+});
+honest("the police lands on the thief and claims nothing", "thief", {
+  ...CAPTURES.claim,
+  rewrite: (payload) => ({ ...payload, capture_claim: null }),
+});
+honest("the police walls its own cell and walks off", "thief", {
+  police: script({ wall: [1, 1] }, [1, 1], [2, 1]),
+});
+honest(
+  "a distant claim that misses",
+  "thief",
+  { rewrite: at("police", 2, { capture_claim: [6, 6] }) },
+  undefined,
+  /distant cell 1 time, first at step 2/,
+);
+honest(
+  "a police record after the survival",
+  "thief",
+  {},
+  (_, { records }) => records.push(resealed(records.at(-1), { step: 8 })),
+);
+honest("step 0 comes last", "thief", {}, (_, { records }) => records.push(records.shift()));
+honest("no step 0", "thief", {}, (_, { records }) => records.shift());
+honest(
+  "a survival audited as a timeout",
+  "thief",
+  {},
+  (_, reveal) => reveal.result_claim = "timeout",
+  /police claims timeout/,
+);
+honest("a restart gave the opponent a new nonce of its own", "thief", {
+  dialect: (payload) =>
+    payload.step === 0 && payload.role === "police"
+      ? { ...payload, greeting_nonces: { ...payload.greeting_nonces, police: "new" } }
+      : payload,
+});
+honest("flat records", "thief", {}, (_, reveal) => {
+  reveal.records = reveal.records.map(({ payload, nonce }) => ({ ...payload, nonce }));
+});
+honest("non-ASCII text escaped before hashing", "thief", {}, ({ received }, { records }) => {
+  received[0].hint = records[1].payload.hint = "é";
+  const escaped = canonical(records[1].payload).replace("é", "\\u00e9");
+  received[0].commit = records[1].commit = sha256(`${escaped}|${records[1].nonce}`);
+}, /escapes non-ASCII/);
+honest("the thief's last step was lost on the way", "police", {}, (evidence) => {
+  evidence.received.pop();
+  evidence.result = "timeout";
+}, /thief claims survival/);
+honest(
+  "our capturing turn was lost on the way",
+  "police",
+  { ...CAPTURES.claim, stopAfter: 4 },
+  undefined,
+  /no answer/,
+);
+for (const role of ROLES) {
+  for (const stopAfter of [0, 1, 2, 7]) {
+    honest(
+      `the ${role} timed out after ${stopAfter} turns, with no reveal`,
+      role,
+      { stopAfter },
+      (evidence) => evidence.reveal = null,
+    );
+  }
+}
+
+honest(
+  "scent by the other model",
+  "police",
+  { scentModel: "multiplicative" },
+  undefined,
+  /matched its path \(8 frames, multiplicative\)/,
+);
+honest("scent one step late", "police", {}, ({ received }) => {
+  const grids = [{}, ...received.map((turn) => turn.smell_grid)];
+  received.forEach((turn, index) => turn.smell_grid = grids[index]);
+}, /7 frames, subtractive, 1 step late/);
+honest(
+  "scent that fits no model",
+  "police",
+  {},
+  ({ received }) => received[4].smell_grid = { "6,6": 0.8 },
+  /did not match its path in 1 of 8 frames, first at step 5/,
+);
+honest(
+  "hints that lie",
+  "police",
+  {
+    rewrite: (payload) => ({
+      ...payload,
+      hint: payload.step <= 3 ? "I moved east." : "Good luck.",
+    }),
+  },
+  undefined,
+  /thief's hints were true in 2 of the 3/,
+);
+
+Deno.test("when every record fails, the notes point at serialisation", () => {
+  const { police } = scene();
+  for (const record of police.reveal.records) record.nonce += "0";
+  assertVerdict(audited(police), "tampered", "thief", 0);
+  assert.match(audited(police).notes.join(), /serialise/);
+});
+
+Deno.test("subGameOf finds the sealed number under either name", () => {
+  assert.equal(subGameOf(scene({ number: 4 }).police.records.slice(1)), 4);
+  assert.equal(subGameOf([null, 7, seal({ sub_game_number: "3" }, "n")]), 3);
+  assert.equal(subGameOf([seal({ step: 1 }, "n")]), null);
+});
+
+Deno.test("a tampered step is shown as revealed, and marked", () => {
+  const { police } = scene();
+  police.reveal.records[2].payload.position = [5, 5];
+  police.reveal.records.pop();
+  const { thief } = stepsOf(dossierOf(police));
+  assert.deepEqual([thief[1].cell, thief[1].commit], [
+    5 * CLOSE.board_size + 5,
+    police.received[1].commit,
+  ]);
+  assert.deepEqual([0, 1, 7].map((index) => thief[index].seal), [
+    "intact",
+    "tampered",
+    "unrevealed",
+  ]);
+  assert.equal(auditSubGame(police).verdict.step, 2);
+});
+
+leagueTest("SMNGRP05's recorded turns and reveals are verified", () => {
+  const lines = Deno.readTextFileSync(`${LEAGUE_DATA}/wire/smngrp05-sent.jsonl`).trim().split("\n");
+  let turns = [], audits = 0;
+  for (const { tool, arguments: { message, payload } } of lines.map(parseExact)) {
+    if (tool === "receive_turn") turns.push(message);
+    if (tool !== "submit_audit" || payload.records.length === 0) continue;
+    const { sender, records, result_claim: claim } = payload;
+    const sides = {
+      [sender]: { records, turns, claim },
+      [rival(sender)]: { records: null, turns: null, claim: null },
+    };
+    const audit = judge({
+      terms: LEAGUE_TERMS,
+      number: ++audits,
+      holder: sender,
+      gameUid: null,
+      greetingNonces: null,
+      sides,
+    });
+    assertVerdict(audit, "verified");
+    assert.match(audit.notes.join(), /scent matched/);
+    turns = [];
+  }
+  assert.equal(audits, 6);
+});

@@ -1,0 +1,222 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
+import { verify } from "../../lib/cli/verify_findings.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { archiveSeries } from "../../lib/records/artifacts.ts";
+import { CAPTURES, CLOSE } from "../audit/scenes.ts";
+import { gridlock, scratch } from "../support/cli.ts";
+import { stand, writeGames } from "../support/games.ts";
+import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
+
+const SHORT = { games: 2, terms: CLOSE, ...CAPTURES.claim };
+const [LOG, CONFIG] = ["log", "config"].map((kind) => `${kind}_alpha-vs-beta_g01.json`);
+const [RESULT, DECLARATION] = ["result", "declaration"].map((kind) => `${kind}_alpha-vs-beta.json`);
+
+async function findings(...paths) {
+  const reports = await Array.fromAsync(verify(paths, { update() {} }));
+  return reports.flatMap(({ files, series }) => [...files, ...series ? [series] : []]);
+}
+
+const failures = (all) => all.filter(({ verdict }) => verdict !== "verified");
+
+async function json(...paths) {
+  const { code, stdout } = await gridlock(["verify", "--json", ...paths]);
+  return { code, lines: stdout.trim().split("\n").map((line) => JSON.parse(line)) };
+}
+
+function edit(path, change) {
+  const document = JSON.parse(Deno.readTextFileSync(path));
+  change(document);
+  Deno.writeTextFileSync(path, JSON.stringify(document));
+}
+
+/** Strips a team's logs down to what SMNGRP05 keeps. */
+function keepOneSide(folder) {
+  for (const { name } of Deno.readDirSync(folder)) {
+    if (!name.startsWith("log_")) continue;
+    edit(`${folder}/${name}`, (log) => {
+      for (const key of ["gridlock", "turns", "opponent_turns", "opponent_records"]) {
+        delete log[key];
+      }
+    });
+  }
+}
+
+leagueTest("every real log is verified, and every real series adds up", async () => {
+  const { code, lines } = await json(`${LEAGUE_DATA}/series`);
+  assert.deepEqual([code, lines.length, failures(lines)], [0, 26, []]);
+});
+
+Deno.test("verify reads ./logs by default, and prints outside text as text", async () => {
+  using folder = scratch();
+  const [alpha] = writeGames(`${folder.path}/logs`, SHORT);
+  edit(`${alpha}/${LOG}`, (log) => log.gridlock.remarks = ["\x1b[2J\x9b1m\u202e"]);
+  const run = (...args) => gridlock(["verify", ...args], { cwd: folder.path });
+  const [text, lines] = await Promise.all([run(), run("--json")]);
+  assert.equal(text.code, 0);
+  assert.match(text.stdout, /4 files: 4 verified\. Series that add up: 2 of 2\.\n$/);
+  assert.doesNotMatch((text.stdout + lines.stdout).replaceAll("\n", ""), /\p{Cc}|\u202e/u);
+});
+
+Deno.test("a failure exits with 1, an unreadable file with 2, and the rest is still checked", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, SHORT);
+  edit(`${alpha}/${LOG}`, (log) => log.opponent_records[2].payload.move = "N");
+  const failed = await json(alpha), [{ checked: _, notes: __, ...line }] = failed.lines;
+  const reason = "The thief's record of step 2 does not match its commit.";
+  assert.deepEqual(line, {
+    path: `${alpha}/${LOG}`,
+    verdict: "tampered",
+    by: "thief",
+    step: 2,
+    reason,
+  });
+  assert.deepEqual([failed.code, failed.lines.length], [1, 2]);
+
+  Deno.writeTextFileSync(`${alpha}/${LOG}`, "");
+  const { code, lines } = await json(`${logs.path}/absent`, alpha);
+  assert.deepEqual([code, ...lines.map(({ verdict }) => verdict)], [
+    2,
+    "unreadable",
+    "verified",
+    "unreadable",
+  ]);
+});
+
+Deno.test("a series that does not add up is named, and absent files are only noted", async () => {
+  const spoilers = [
+    [CONFIG, (config) => config.movement_and_barriers.max_barriers++, "tampered", /config_sha256/],
+    [
+      RESULT,
+      (result) => result.sub_games[0].result = "survival",
+      "illegal",
+      /"capture" in its log/,
+    ],
+    [
+      RESULT,
+      (result) => result.sub_games[1].score.alpha = 20,
+      "illegal",
+      /Sub-game 2 has the score/,
+    ],
+    [RESULT, (result) => result.sub_games[0].winner_group = "beta", "illegal", /winner_group/],
+    [
+      RESULT,
+      (result) => result.sub_games[0].roles.alpha = "thief",
+      "illegal",
+      /as police in its log/,
+    ],
+    [RESULT, (result) => result.sub_games.pop(), "illegal", /no row/],
+    [RESULT, (result) => result.final_result.total_score.alpha++, "illegal", /total_score/],
+    [RESULT, (result) => result.final_result.ties = 1, "illegal", /ties/],
+    [RESULT, (result) => result.game_uid = "other", "illegal", /different series/],
+    [RESULT, (result) => result.mutual_agreement.sha256 = "0", "tampered", /not the hash/],
+    [RESULT, (result) => delete result.sub_games, "unreadable", /not a result/],
+    [
+      DECLARATION,
+      (declaration) => declaration.groups.group_1.members = [],
+      "tampered",
+      /declaration/,
+    ],
+    [LOG, (log) => log.gridlock.terms.barriers_max++, "illegal", /other terms/],
+  ];
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, SHORT);
+  for (const [name, spoil, verdict, reason] of spoilers) {
+    const path = `${alpha}/${name}`, original = Deno.readFileSync(path);
+    edit(path, spoil);
+    const failed = failures(await findings(alpha));
+    assert.deepEqual(
+      failed.map((one) => [basename(one.path), one.verdict]),
+      [[RESULT, verdict]],
+      String(spoil),
+    );
+    assert.match(failed[0].reason, reason);
+    Deno.writeFileSync(path, original);
+  }
+  for (const name of [LOG, CONFIG, DECLARATION]) Deno.removeSync(`${alpha}/${name}`);
+  const all = await findings(alpha);
+  assert.deepEqual(failures(all), []);
+  assert.match(all.at(-1).notes[0], /log of sub-game 1; the config of sub-game 1; the declaration/);
+});
+
+Deno.test("a log slipped in from another run of the same series is found", async () => {
+  using logs = scratch();
+  const [[alpha], [rerun]] = [1, 2].map((seed) =>
+    writeGames(`${logs.path}/${seed}`, { ...SHORT, seed })
+  );
+  Deno.copyFileSync(`${rerun}/${LOG}`, `${alpha}/${LOG}`);
+  assert.match(failures(await findings(alpha))[0].reason, /from another run/);
+});
+
+Deno.test("two one-sided folders pass alone, and together show the denied capture", async () => {
+  using logs = scratch();
+  const dialect = ({ claim_response: _, ...payload }) => payload;
+  const teams = writeGames(logs.path, { ...SHORT, games: 1, answer: () => false, dialect });
+  for (const team of teams) {
+    keepOneSide(team);
+    assert.deepEqual(failures(await findings(team)), []);
+  }
+  for (const paths of [teams, teams.map((team) => `${team}/${LOG}`)]) {
+    const failed = failures(await findings(...paths));
+    assert.deepEqual(
+      failed.map(({ verdict, by, step }) => [verdict, by, step]),
+      Array(2).fill(["illegal", "thief", 3]),
+    );
+  }
+});
+
+Deno.test("a log forged whole is shown up by what the other team saw in play", async () => {
+  using logs = scratch();
+  const [alpha, beta] = writeGames(`${logs.path}/real`, SHORT);
+  const [forgery] = writeGames(`${logs.path}/forged`, {
+    ...SHORT,
+    rewrite: (payload) => (
+      payload.role === "police" && payload.step === 2 ? { ...payload, intent: "lie" } : payload
+    ),
+  });
+  keepOneSide(forgery);
+  assert.deepEqual(failures(await findings(alpha, beta)), []);
+  assert.deepEqual(failures(await findings(forgery)), []);
+  const [{ verdict, by, step }] = failures(await findings(forgery, beta));
+  assert.deepEqual([verdict, by, step], ["tampered", "police", 2]);
+});
+
+Deno.test("a difference between two reports is named, and different runs are not joined", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(`${logs.path}/1`, SHORT);
+  const [, beta] = writeGames(`${logs.path}/2`, { ...SHORT, seed: 2, police: stand });
+  const all = await findings(alpha, beta), failed = failures(all);
+  assert.deepEqual(failed.map(({ path }) => basename(path)), [RESULT, RESULT]);
+  assert.match(failed[0].reason, /sub-game 1's result is "capture" here and "survival" in/);
+  assert.match(all[0].notes.at(-1), /Not joined/);
+});
+
+Deno.test("archived runs are separate series, each joined with its own other side", async () => {
+  using logs = scratch();
+  for (const seed of [1, 2, 3]) {
+    const teams = writeGames(logs.path, {
+      games: 2,
+      seed,
+      start: Date.UTC(2026, 0, 1, 0, 0, 3 * seed),
+    });
+    keepOneSide(teams[1]);
+    if (seed < 3) teams.forEach((team) => archiveSeries(team, "alpha-vs-beta"));
+  }
+  Deno.symlinkSync(logs.path, `${logs.path}/alpha/loop`);
+  const all = await findings(logs.path, `${logs.path}/beta`);
+  assert.deepEqual([all.length, failures(all)], [18, []]);
+  assert.ok(all.every(({ checked }) => checked.some((check) => check.startsWith("both"))));
+});
+
+Deno.test("a folder large enough for Workers is answered in order", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, { games: 1, terms: { ...LEAGUE_TERMS, max_steps: 2 } });
+  const names = Array.from({ length: 900 }, (_, index) => `log_copy${1000 + index}_g01.json`);
+  Deno.mkdirSync(`${logs.path}/many`);
+  for (const name of names) {
+    Deno.linkSync(`${alpha}/${name === names[700] ? RESULT : LOG}`, `${logs.path}/many/${name}`);
+  }
+  const { code, lines } = await json(`${logs.path}/many`);
+  assert.deepEqual(lines.map(({ path }) => basename(path)), names);
+  assert.deepEqual([code, failures(lines)], [2, [lines[700]]]);
+});
