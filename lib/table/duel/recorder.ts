@@ -23,7 +23,8 @@ export function startRecording(wanted: string, about: Partial<Meta> = {}): Recor
   let turns = 0, kept = 0;
   const append = (text: string): void => {
     const closing = layout.closing(scorecard.summary({ turns, tokens_in: 0, tokens_out: 0 }));
-    ftruncateSync(file, kept + writeSync(file, text + closing, kept));
+    const bytes = Buffer.from(text + closing);
+    ftruncateSync(file, kept + writeSync(file, bytes, 0, bytes.length, kept));
     kept += Buffer.byteLength(text);
   };
   append(layout.opening({ backend: "client", model: null, seed: null, ...about }));

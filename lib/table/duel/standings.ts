@@ -1,4 +1,5 @@
 import { wilsonInterval } from "../../arena/statistics.ts";
+import { printable } from "../../text.ts";
 import { labelOf } from "./plan.ts";
 import type { Meta, Outcome, Summary } from "./transcript.ts";
 
@@ -9,14 +10,18 @@ interface Played {
 
 /** A heading and a row for each mind, with and without analysis. Idle columns are left out. */
 export function standings(runs: readonly Played[]): string[][] {
-  const entrants = Map.groupBy(runs, ({ meta }) => `${labelOf(meta)} ${meta.analysis}`);
-  const rows = [...entrants.values()].map(rowOf);
+  const entrants = Map.groupBy(
+    runs,
+    ({ meta }) => `${labelOf(meta)} ${meta.game} ${meta.analysis}`,
+  );
+  const oneGame = runs.every(({ meta }) => meta.game === runs[0].meta.game);
+  const rows = [...entrants.values()].map((played) => rowOf(played, oneGame));
   const headings = [...new Set(rows.flatMap(Object.keys))]
     .filter((heading) => rows.some((row) => row[heading] !== null));
   return [headings, ...rows.map((row) => headings.map((heading) => row[heading] ?? "-"))];
 }
 
-function rowOf(runs: readonly Played[]): Record<string, string | null> {
+function rowOf(runs: readonly Played[], oneGame: boolean): Record<string, string | null> {
   const { meta } = runs[0];
   const summaries = runs.map(({ summary }) => summary);
   const ending = (outcome: Outcome): Summary[] =>
@@ -27,6 +32,7 @@ function rowOf(runs: readonly Played[]): Record<string, string | null> {
   const advised = total(summaries, "advised_moves");
   return {
     "Mind": labelOf(meta),
+    "Game": oneGame ? null : printable(meta.game ?? "-", 40),
     "Analysis": meta.analysis === undefined ? null : meta.analysis ? "on" : "off",
     ...lock
       ? { "Opened": figure(wins.length), "Locked out": figure(ending("locked_out").length) }
