@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../errors.ts";
 import { groupId, parseGroupId } from "../settings/fields.ts";
 import { STOCK_TEAMS } from "../settings/settings.ts";
-import { settingsFiles } from "../settings/template.ts";
+import { JOURNAL_GITIGNORE, settingsFiles } from "../settings/template.ts";
 import { messageOf, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import type { spec } from "./specs/init.ts";
@@ -24,9 +24,12 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
     throw new UserError(`${folder} already holds a game.toml, and init overwrites nothing.`);
   }
   try {
-    Deno.mkdirSync(folder, { recursive: true });
     for (const [name, text] of Object.entries(files)) {
       console.log(printable(place(join(folder, name), text)));
+    }
+    // Journals go under the working folder's logs/, which a folder below it does not cover.
+    if (resolve(folder).startsWith(Deno.cwd() + sep)) {
+      console.log(place(join("logs", ".gitignore"), JOURNAL_GITIGNORE));
     }
   } catch (error) {
     throw new UserError(`Cannot write to ${folder}: ${messageOf(error)}.`);
@@ -39,6 +42,7 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
 /** An agreed `game.json` may be there already and stays. A `.gitignore` gains what it lacks. */
 function place(path: string, text: string): string {
   if (!existsSync(path)) {
+    Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeTextFileSync(path, text, { createNew: true });
     return `Wrote ${path}`;
   }

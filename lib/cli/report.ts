@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
 import { parseArtifactName } from "../records/artifacts_names.ts";
+import { credentialsPath, tokenPath } from "../services/gmail_paths.ts";
 import { sendReport } from "../services/report.ts";
 import { type Mail, mailFor } from "../services/report_mail.ts";
 import { readSeries } from "../services/report_result.ts";
@@ -41,9 +42,9 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 }
 
 async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {
-  const { readAccount, readApplication, tokenPath } = await import("../services/gmail_account.ts");
+  const { readAccount, readApplication } = await import("../services/gmail_account.ts");
   const { signIn } = await import("../services/gmail_sign_in.ts");
-  const path = given ?? (Deno.env.get("P2P_GMAIL_CREDENTIALS") || "credentials.json");
+  const path = given ?? credentialsPath();
   // An earlier sign-in remembers its client, so the weekly renewal needs no file.
   const renewing = given === undefined && !existsSync(path) && existsSync(tokenPath());
   await signIn(renewing ? readAccount() : readApplication(path), settings.limits.gmail, (url) => {

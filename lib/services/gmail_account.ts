@@ -1,13 +1,12 @@
 /** The stored sign-in, and the Google client that uses it. Nothing here prints a file's content. */
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { OAuth2Client } from "google-auth-library";
 import { z } from "zod";
 import { UserError } from "../errors.ts";
 import { writeAtomically } from "../records/files.ts";
-import { stateFolder } from "../records/folders.ts";
 import { isLoopback } from "../settings/fields.ts";
 import { readText } from "../settings/source.ts";
+import { tokenPath } from "./gmail_paths.ts";
 
 export const SEND_SCOPE = "https://www.googleapis.com/auth/gmail.send";
 export const SIGN_IN = 'Run "gridlock report --sign-in".';
@@ -24,11 +23,6 @@ const Account = Application.extend({
 
 export type Application = z.output<typeof Application>;
 export type Account = z.output<typeof Account>;
-
-/** Outside every repository by default, so that it cannot be committed. */
-export function tokenPath(): string {
-  return Deno.env.get("P2P_GMAIL_TOKEN") || join(stateFolder(), "gmail_token.json");
-}
 
 export function readAccount(): Account {
   const path = tokenPath();

@@ -38,11 +38,14 @@ export function checkReporting(settings: Settings, counted: boolean): void {
   if (cause !== null) throw new UserError(cause);
 }
 
-function startObjection({ league, team, paths }: Settings): string | null {
+function startObjection({ league, network, team, paths }: Settings): string | null {
+  if (network.opponentUrls === null) {
+    return "A counted series needs an opponent: give --opponent, or set opponent_url in game.toml.";
+  }
   if (league.opponentId === null) {
     return "A counted series needs the other team's id as opponent_id under [league] in game.toml.";
   }
-  proveWritable(dirname(paths.ledger!));
+  proveWritable(dirname(paths.ledger!), "A counted series must be added to the ledger there.");
   return historyObjection(paths.ledger!, { ours: team.group_id, theirs: league.opponentId });
 }
 
@@ -52,11 +55,18 @@ export async function reportSeries(
   resultPath: string,
   { counted }: { readonly counted: boolean },
 ): Promise<Reported> {
-  if (!counted && !settings.email.send) return { kind: "off", detail: "No report is mailed." };
+  const sparring = settings.network.opponentUrls === null;
+  if (!counted && (sparring || !settings.email.send)) {
+    return { kind: "off", detail: "No report is mailed." };
+  }
   try {
     const series = readSeries(resultPath, settings.team.group_id);
     const { kind, detail } = await sendReport(settings, series, { counted });
-    return { kind, detail: kind === "sent" ? detail : `${detail} ${later(settings, series)}` };
+    if (kind === "sent") return { kind, detail };
+    const command = commandFor(settings, series);
+    const flags = series.counted ? "--send --counted" : "--send";
+    const next = kind === "failed" ? `To try again: ${command} ${flags}` : `To see it: ${command}`;
+    return { kind, detail: `${detail} ${next}` };
   } catch (error) {
     return { kind: "failed", detail: `The report was not sent. ${messageOf(error)}` };
   }
@@ -99,9 +109,8 @@ export async function sendReport(
   }
 }
 
-function later({ paths }: Settings, { path, counted }: SavedSeries): string {
+function commandFor({ paths }: Settings, { path }: SavedSeries): string {
   const quoted = (word: string): string => /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`;
   const config = paths.config === null ? "" : ` --config ${quoted(paths.config)}`;
-  const command = `gridlock report ${quoted(path)}${config} --send${counted ? " --counted" : ""}`;
-  return `To send it later: ${command}`;
+  return `gridlock report ${quoted(path)}${config}`;
 }

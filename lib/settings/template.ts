@@ -11,14 +11,16 @@ export function settingsFiles(team: { groupId: string; port: number }): Record<s
   };
 }
 
+export const JOURNAL_GITIGNORE = `# A journal holds the nonces of moves that are not yet revealed.
+*.journal
+`;
+
 const GITIGNORE = `# Google's keys.
 credentials.json
 client_secret*.json
 token.json
 .env
-# A journal holds the nonces of moves that are not yet revealed.
-*.journal
-`;
+${JOURNAL_GITIGNORE}`;
 
 function gameToml(groupId: string, port: number): string {
   return `# Your team's private settings. What both teams agree on is in game.json.

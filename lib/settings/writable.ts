@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { messageOf } from "../text.ts";
 
 /** Writes a file in `folder`, or where it would be made, and leaves nothing behind. */
-export function proveWritable(folder: string): void {
+export function proveWritable(folder: string, fix: string): void {
   let nearest = resolve(folder);
   while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
   try {
@@ -15,8 +15,7 @@ export function proveWritable(folder: string): void {
       Deno.removeSync(probe);
     }
   } catch (error) {
-    throw new UserError(
-      `Cannot write in ${folder}: ${messageOf(error).replace(/: tmpfile.*/, "")}.`,
-    );
+    const cause = messageOf(error).replace(/ \(os error.*/s, "");
+    throw new UserError(`Cannot write in ${folder}: ${cause}. ${fix}`);
   }
 }

@@ -1,0 +1,46 @@
+import { type Check, examine } from "../doctor/mod.ts";
+import { UserError } from "../errors.ts";
+import { loadSettings } from "../settings/load.ts";
+import type { Settings } from "../settings/settings.ts";
+import { count, printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import { overlaid } from "./play_fixture.ts";
+import type { spec } from "./specs/doctor.ts";
+
+const MARKS = { ok: "ok", failed: "FAIL", skipped: "skip" } as const;
+const INDENT = 18;
+
+export async function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const show = (check: Check): void => console.log(options.json ? asJson(check) : asText(check));
+  let settings: Settings;
+  try {
+    settings = overlaid(loadSettings(options), options);
+  } catch (error) {
+    if (options.json && error instanceof UserError) {
+      show({ check: "settings", state: "failed", detail: error.message });
+    }
+    throw error;
+  }
+  let failures = 0;
+  for await (const check of examine(settings)) {
+    show(check);
+    if (check.state === "failed") failures++;
+  }
+  if (!options.json) {
+    console.log(failures === 0 ? "\nReady." : `\n${count(failures, "check")} failed.`);
+  }
+  return failures === 0 ? 0 : 1;
+}
+
+function asJson({ check, state, detail }: Check): string {
+  return JSON.stringify({ check, ok: state !== "failed", skipped: state === "skipped", detail });
+}
+
+/** Wraps between words only, so that a URL or a hash can be copied. */
+function asText({ check, state, detail }: Check): string {
+  const columns = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : 0;
+  const width = columns > 2 * INDENT ? columns - INDENT : 2000;
+  const line = new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "g");
+  const lines = detail.split("\n").flatMap((text) => printable(text, 2000).match(line) ?? []);
+  return `${MARKS[state].padEnd(6)}${check}`.padEnd(INDENT) + lines.join(`\n${" ".repeat(INDENT)}`);
+}

@@ -1,0 +1,219 @@
+import assert from "node:assert/strict";
+import { request } from "node:http";
+import { join } from "node:path";
+import { checkOpponent } from "../../lib/doctor/opponent.ts";
+import { checkPublicUrl, listen } from "../../lib/doctor/own_server.ts";
+import { connect } from "../../lib/net/client.ts";
+import { serveLeague } from "../../lib/net/league_server.ts";
+import { ListToolsRequestSchema, Server } from "../../lib/net/sdk/server.ts";
+import { serveMcp } from "../../lib/net/serve.ts";
+import { INVALID_GRANT } from "../services/google_stand_in.ts";
+import { COUNTED, team } from "../services/report_support.ts";
+import { load, writeSettings } from "../settings/support.ts";
+import { freePort, gridlock, scratch } from "../support/cli.ts";
+
+const LOCAL = { host: "127.0.0.1", port: 0 };
+const urlOf = (port) => `http://127.0.0.1:${port}/mcp`;
+const served = (server) => ({ url: urlOf(server.port), [Symbol.asyncDispose]: server.close });
+
+function plainServer(handler) {
+  const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, handler);
+  return served({ port: server.addr.port, close: () => server.shutdown() });
+}
+
+function toolServer(argumentsByTool) {
+  const tools = Object.entries(argumentsByTool).map(([name, argument]) => ({
+    name,
+    inputSchema: { type: "object", properties: { [argument]: {} }, required: [argument] },
+  }));
+  const createServer = () => {
+    const server = new Server({ name: "other", version: "1" }, { capabilities: { tools: {} } });
+    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
+    return server;
+  };
+  return served(serveMcp({ ...LOCAL, createServer }));
+}
+
+/** Forwards to `port` under the `Host` name `host`, as a tunnel does. */
+function tunnel(port, host) {
+  return plainServer(async (incoming) => {
+    const headers = {
+      ...Object.fromEntries(incoming.headers),
+      host,
+      "accept-encoding": "identity",
+    };
+    const body = await incoming.text();
+    const reply = await new Promise((resolve) =>
+      request(urlOf(port), { method: incoming.method, headers, agent: false }, resolve).end(body)
+    );
+    const text = (await Array.fromAsync(reply)).join("");
+    return new Response(text || null, { status: reply.statusCode, headers: reply.headers });
+  });
+}
+
+const opponentAt = (url) => checkOpponent(load({ "game.toml": `network.opponent_url = "${url}"` }));
+
+function failsWith({ state, detail }, cause) {
+  assert.equal(state, "failed", detail);
+  assert.match(detail, cause);
+}
+
+async function doctor(cwd, args, env = {}) {
+  const { code, stdout, stderr } = await gridlock(
+    ["doctor", "--json", "--port", String(freePort()), ...args],
+    { cwd, env: { XDG_STATE_HOME: cwd, XDG_CACHE_HOME: cwd, P2P_GMAIL_TOKEN: "", ...env } },
+  );
+  assert.notEqual(stdout, "", stderr);
+  const lines = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const failed = lines.filter(({ ok }) => !ok).map(({ check }) => check);
+  return { code, failed, ...Object.fromEntries(lines.map((line) => [line.check, line])) };
+}
+
+Deno.test("with nothing configured, doctor skips what it cannot try and leaves no trace", async () => {
+  using folder = scratch();
+  const found = await doctor(folder.path, ["--role", "thief"]);
+  assert.deepEqual([found.code, found.failed], [0, []]);
+  assert.match(found.settings.detail, /gridgold, from the league's defaults/);
+  for (const check of ["opponent", "public_url", "model", "gmail", "report", "commit"]) {
+    assert.ok(found[check].skipped, check);
+  }
+  assert.deepEqual([...Deno.readDirSync(folder.path)], []);
+});
+
+Deno.test("doctor prints the game_uid of a real series, and calls none of the opponent's tools", async () => {
+  using folder = scratch();
+  const calls = [];
+  await using peer = served(serveLeague(LOCAL, (tool) => (calls.push(tool), null)));
+  const toml = 'game.group_id = "SMNGRP05"\nleague.opponent_id = "imreeyal"';
+  writeSettings(folder.path, { "game.toml": toml });
+  const found = await doctor(folder.path, ["--config", ".", "--opponent", peer.url]);
+  assert.deepEqual([found.code, found.opponent.skipped, calls], [0, false, []]);
+  assert.match(found.terms.detail, /game_uid b9e8c36d-0c11-72a6-2a4c-88451a5e5ad6/);
+});
+
+Deno.test("doctor reports every failure in one run, each with a fix", async () => {
+  using folder = scratch();
+  using taken = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  await using ollama = plainServer(() =>
+    Response.json({ error: "no such model" }, { status: 404 })
+  );
+  writeSettings(folder.path, {
+    "game.toml": `paths.logs_dir = "game.json/logs"
+      strategy.thief_brain = "solvr"
+      trash_talk = { provider = "ollama", ollama_url = "${new URL(ollama.url).origin}" }`,
+    "credentials.json": {},
+  });
+  new Deno.Command("git", { cwd: folder.path, args: ["init"] }).outputSync();
+  const port = String(taken.addr.port);
+  const found = await doctor(folder.path, [
+    "--config",
+    ".",
+    "--port",
+    port,
+    "--opponent",
+    urlOf(freePort()),
+  ]);
+  const fixes = {
+    brains: /Choose one of/,
+    port: /choose another port/,
+    logs: /Set logs_dir/,
+    opponent: /nothing listens there. Start the peer/,
+    model: /Check that Ollama runs/,
+    secrets: /Add it to \.gitignore/,
+  };
+  assert.deepEqual([found.code, found.failed], [1, Object.keys(fixes)]);
+  for (const [check, fix] of Object.entries(fixes)) assert.match(found[check].detail, fix);
+});
+
+Deno.test("doctor stops at bad settings with status 2", async () => {
+  using folder = scratch();
+  writeSettings(folder.path, { "game.toml": "[network]\nport = 1" });
+  const found = await doctor(folder.path, ["--config", "."]);
+  assert.deepEqual([found.code, found.failed], [2, ["settings"]]);
+  assert.match(found.settings.detail, /game.toml:2/);
+});
+
+Deno.test("for a counted series doctor renews the token, sends nothing and wants a commit", async () => {
+  await using us = await team(`game.repos = "https://example.com/us"\n${COUNTED}`);
+  await using peer = served(serveLeague(LOCAL, () => null));
+  const run = () => doctor(us.home, ["--config", "team", "--opponent", peer.url], us.env);
+  us.google.onToken.push(INVALID_GRANT);
+  assert.deepEqual((await run()).failed, ["gmail", "commit"]);
+
+  const git = (...args) => new Deno.Command("git", { cwd: us.home, args }).outputSync();
+  git("init");
+  Deno.writeTextFileSync(join(us.home, ".gitignore"), "token.json");
+  git(
+    "-c",
+    "user.name=test",
+    "-c",
+    "user.email=test@example.com",
+    "commit",
+    "--allow-empty",
+    "-m",
+    "a",
+  );
+  const found = await run();
+  assert.deepEqual([found.failed, us.google.paths], [[], ["/token", "/token"]]);
+  assert.ok(
+    found.commit.detail.includes(new TextDecoder().decode(git("rev-parse", "HEAD").stdout).trim()),
+  );
+  assert.match(found.report.detail, /series number 1, a first meeting/);
+});
+
+Deno.test("checkOpponent explains what a tunnel answers", async () => {
+  let reply;
+  await using edge = plainServer(() => reply);
+  const causes = {
+    404: /ends in \/mcp/,
+    406: /Accept header/,
+    421: /--host-header=rewrite/,
+    502: /nothing answers behind/,
+    530: /no route/,
+  };
+  for (const [status, cause] of Object.entries(causes)) {
+    reply = new Response("", { status: Number(status) });
+    failsWith(await opponentAt(edge.url), cause);
+  }
+  reply = new Response("<h1>Hello</h1>", { headers: { "content-type": "text/html" } });
+  failsWith(await opponentAt(edge.url), /does not answer as an MCP server/);
+  failsWith(await opponentAt(edge.url.replace("http:", "https:")), /TLS failed/);
+  failsWith(await opponentAt(urlOf(8802)), /our own address/);
+});
+
+Deno.test("checkOpponent names another wire, and tries each role's URL", async () => {
+  const league = { negotiate: "message", receive_turn: "message", submit_audit: "payload" };
+  await using good = toolServer(league);
+  await using other = toolServer({ negotiate: "message", commit_move: "move" });
+  await using renamed = toolServer({ ...league, submit_audit: "message" });
+  await using unrelated = toolServer({ weather: "city" });
+  assert.equal((await opponentAt(good.url)).state, "ok");
+  failsWith(await opponentAt(other.url), /another wire.*lacks receive_turn and submit_audit/);
+  failsWith(await opponentAt(renamed.url), /another wire: its submit_audit takes message/);
+  failsWith(await opponentAt(unrelated.url), /no league peer \(its tools: weather\)/);
+  const toml = `network.opponent_urls = { cop = "${good.url}", thief = "${other.url}" }`;
+  failsWith(await checkOpponent(load({ "game.toml": toml })), /league's tools\.\n.*another wire/);
+});
+
+Deno.test("checkPublicUrl passes only if the tunnel ends at this process", async () => {
+  const port = freePort();
+  await using ours = tunnel(port, "team.example");
+  await using stranger = served(serveLeague(LOCAL, () => null));
+  const check = async (url, more = "") => {
+    const toml = `game.mcp_servers = "${url}"\n[network]\nmy_port = ${port}\n${more}`;
+    const settings = load({ "game.toml": toml });
+    await using server = listen(settings);
+    return await checkPublicUrl(settings, server);
+  };
+  failsWith(await check(ours.url), /HTTP 421. Add public_hosts = \["team.example"\]/);
+  assert.equal((await check(ours.url, 'public_hosts = ["team.example"]')).state, "ok");
+  failsWith(await check(stranger.url), /leads to another peer/);
+});
+
+Deno.test("doctor's server fails a greeting rather than lose it", async () => {
+  const port = freePort();
+  await using _server = listen(load({ "game.toml": `network.my_port = ${port}` }));
+  const session = await connect(urlOf(port), 30_000);
+  await assert.rejects(session.call("negotiate", {}), /checking its set-up/);
+  await session.close();
+});

@@ -1,0 +1,283 @@
+import assert from "node:assert/strict";
+import { isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import fc from "fast-check";
+import { LEAGUE_SCORING } from "../../lib/chase/mod.ts";
+import { UserError } from "../../lib/errors.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { loadSettings, parseGroupId, parseOpponentUrl } from "../../lib/settings/load.ts";
+import { STOCK_TEAMS } from "../../lib/settings/settings.ts";
+import { settingsFiles } from "../../lib/settings/template.ts";
+import { load, refusal } from "./support.ts";
+
+const CONFIG = fileURLToPath(new URL("../../config", import.meta.url));
+const TEMPLATE = settingsFiles({ groupId: "ourteam1", port: 9000 });
+const toml = (text) => ({ "game.toml": text });
+const game = (sections) => ({ "game.json": sections });
+const comparable = ({ paths: _, gameJson: _text, ...rest }) => rest;
+
+Deno.test("the shipped folders are the template, and play the league's game against nobody", () => {
+  for (const [role, team] of Object.entries(STOCK_TEAMS)) {
+    for (const [name, text] of Object.entries(settingsFiles(team))) {
+      assert.equal(Deno.readTextFileSync(join(CONFIG, role, name)), text, `${role}/${name}`);
+    }
+    const settings = loadSettings({ config: join(CONFIG, role) });
+    assert.deepEqual([settings.terms, settings.scoring], [LEAGUE_TERMS, LEAGUE_SCORING]);
+    assert.deepEqual([settings.network.opponentUrls, settings.email.send], [null, false]);
+    assert.deepEqual(comparable(settings), comparable(load({}, { role })));
+  }
+  assert.notEqual(STOCK_TEAMS.police.groupId, STOCK_TEAMS.thief.groupId);
+  assert.notEqual(STOCK_TEAMS.police.port, STOCK_TEAMS.thief.port);
+});
+
+Deno.test("every key that the template suggests is one that we read", () => {
+  const settings = load(toml(TEMPLATE["game.toml"].replace(/^# (\w+ = )/gm, "$1")));
+  assert.deepEqual(settings.notices, []);
+  assert.deepEqual(settings.network.opponentUrls, {
+    police: "https://their-cop.example/mcp",
+    thief: "https://their-thief.example/mcp",
+  });
+  assert.deepEqual(settings.network.publicHosts, ["your-tunnel.example"]);
+  assert.equal(settings.league.beliefLock, true);
+  assert.equal(settings.play.paceMs, 300);
+});
+
+Deno.test("a missing folder, a missing game.json and a misnamed file are errors", () => {
+  assert.throws(() => loadSettings({ config: join(CONFIG, "nobody") }), /no settings folder/);
+  assert.throws(() => loadSettings({ config: join(CONFIG, "thief/game.json") }), /is a file/);
+  assert.match(refusal({ "game.json": null, "game.toml": "" }), /has no game\.json/);
+  assert.equal(refusal({ "game.toml.txt": "" }), "Rename game.toml.txt to game.toml.");
+});
+
+Deno.test("a folder in SMNGRP05's style loads, with one notice, our brains and no mail", () => {
+  const settings = load({
+    "game.toml": `version = "1.00"
+      [network]
+      opponent_url = "http://127.0.0.1:1/mcp"
+      opponent_urls = { cop = "http://127.0.0.1:2/mcp" }
+      poll_interval_seconds = 0.5
+      audit_send_timeout_seconds = 10
+      [strategy]
+      police_class = "package.module:Class"
+      [strategy.police]
+      wall_threshold = 3.0
+      [llm]
+      model = "template-zero-token"
+      timeout_seconds = 60
+      [email]
+      enabled = true
+      recipient = "a@example.com, b@example.com"
+      sender = "me"`,
+    "rate_limits.json": {
+      _note: "",
+      rate_limits: { services: { gmail: { requests_per_hour: 60, daily_quota: 7 } } },
+    },
+  });
+  assert.equal(settings.notices.length, 1);
+  for (const key of ["police_class", "poll_interval", "email.enabled", "requests_per_hour"]) {
+    assert.ok(settings.notices[0].includes(key), key);
+  }
+  assert.deepEqual(settings.play.brains, { police: "solver", thief: "solver" });
+  assert.equal(settings.email.send, false);
+  assert.deepEqual(settings.email.recipients, ["a@example.com", "b@example.com"]);
+  assert.equal(settings.network.auditTimeoutMs, 60_000);
+  assert.deepEqual(Object.values(settings.network.opponentUrls).map((url) => new URL(url).port), [
+    "2",
+    "1",
+  ]);
+  assert.deepEqual([settings.limits.gmail.daily, settings.limits.gmail.perMinute], [7, 6]);
+});
+
+Deno.test("a mistyped, shortened or misplaced key is an error that names the right one", () => {
+  const cases = [
+    [toml("[network]\n\noponent_url = 'x'"), "game.toml:3", "network.opponent_url"],
+    [toml("[network]\nport = 1"), "game.toml:2", "network.my_port"],
+    [toml("[network]\nturn-timeout = 1"), "game.toml:2", "network.turn_timeout_seconds"],
+    [toml("[game]\n# Group_ID = 1\nGroup_ID = 'a'"), "game.toml:3", "game.group_id"],
+    [toml("[leage]\ncounted = true"), "game.toml:1", "league"],
+    [toml("[email]\ncounted = true"), "game.toml:2", "league.counted"],
+    [game({ world: { map_aera: "Haifa" } }), "game.json:3", "world.map_area"],
+    [game({ board_size: 9 }), "game.json:2", "board_and_agents.grid_size"],
+    [
+      { "rate_limits.json": { rate_limits: { services: { gmial: {} } } } },
+      "rate_limits.json:4",
+      "gmail",
+    ],
+  ];
+  for (const [files, place, meant] of cases) {
+    const message = refusal(files);
+    assert.ok(message.startsWith(`${place}: `) && message.endsWith(`${meant}.`), message);
+  }
+});
+
+Deno.test("every wrong value is reported at once, with its file, line and cause", () => {
+  assert.deepEqual(
+    refusal(toml(`[network]\nmy_port = "8802"\n[league]\ncounted = "yes"`)).split("\n"),
+    [
+      'game.toml:2: network.my_port must be a whole number from 1 to 65535, but is "8802".',
+      'game.toml:4: league.counted must be true or false, without quotes, but is "yes".',
+    ],
+  );
+  assert.match(refusal(toml("[network]\nmy_port = 70000")), /from 1 to 65535, but is 70000/);
+  assert.match(refusal(toml("version = '2.00'")), /^game.toml:1: version must be "1.00"/);
+  assert.match(refusal(toml("[network]\nopponent_urls = { thief = 'http://a' }")), /for cop too/);
+  assert.match(refusal(toml("[email]\nsend_friendlies = true")), /needs a recipient/);
+  assert.match(refusal(toml('[email]\nrecipient = "a@b.co\\nBcc: c@d.co"')), /plain addresses/);
+});
+
+Deno.test("broken syntax gives the line", () => {
+  assert.match(refusal(game('{\n"world": {},\n}')), /^game.json:3: Invalid JSON/);
+  assert.match(refusal(game('{\n\n"world": {“a”: 1}}')), /^game.json:3: Invalid JSON/);
+  assert.match(refusal(game('{"world": {},\n"world": {}}')), /^game.json:2: .* on line 1/);
+  assert.match(refusal(toml('[paths]\nlogs_dir = "C:\\games"')), /^game.toml:2: .*escape/);
+  assert.equal(refusal(game(" \n")), "game.json is empty.");
+  assert.match(refusal(game("[]")), /must hold one JSON object/);
+  assert.match(refusal(game("[".repeat(100_000))), /nested too deeply/);
+  assert.match(refusal(game(" ".repeat(300_000))), /larger than 256 KB/);
+});
+
+Deno.test("files saved on Windows read like clean ones, or say how to save them", () => {
+  const windows = Object.entries(TEMPLATE)
+    .map(([name, text]) => [name, `\uFEFF${text.replaceAll("\n", " \r\n")}`]);
+  const settings = load(Object.fromEntries(windows));
+  assert.deepEqual(comparable(settings), comparable(load(TEMPLATE)));
+  assert.deepEqual(JSON.parse(settings.gameJson), JSON.parse(TEMPLATE["game.json"]));
+  assert.match(refusal(game(Uint8Array.of(0xff, 0xfe, 0x7b, 0, 0x7d, 0))), /Save it as UTF-8/);
+  const typed = load(toml("[game]\ngroup_id = ' Team1 '\n[trash_talk]\nprovider = ' Ollama'"));
+  assert.deepEqual([typed.team.group_id, typed.talk.provider], ["Team1", "ollama"]);
+});
+
+Deno.test("a counted series may raise a minimum, but not lower it or change a fixed term", () => {
+  const raised = game({ board_and_agents: { grid_size: 9 }, world: { map_area: "Haifa" } });
+  assert.equal(load(raised, { counted: true }).terms.board_size, 9);
+  const changed = game({
+    movement_and_barriers: { max_barriers: 13 },
+    scoring: { capture_cop: 21 },
+    network_and_league: { num_games: 2 },
+  });
+  assert.equal(load(changed).scoring.capture.police, 21);
+  const message = refusal(changed, { counted: true });
+  assert.deepEqual(message.split("\n"), [
+    "game.json:3: movement_and_barriers.max_barriers must be at least 14 in a counted series, but is 13.",
+    "game.json:6: scoring.capture_cop must be 20 in a counted series, but is 21.",
+    "game.json:9: network_and_league.num_games must be 6 in a counted series, but is 2.",
+  ]);
+  assert.equal(refusal({ ...changed, ...toml("league.counted = true") }), message);
+});
+
+Deno.test("terms that we cannot play are refused", () => {
+  const cases = [
+    [{ board_and_agents: { grid_size: 1e6 } }, /grid_size must be a whole number from 2 to/],
+    [
+      { board_and_agents: { grid_size: 3 } },
+      /thief_start must have a row and a column from 0 to 2/,
+    ],
+    [{ board_and_agents: { cop_start: [3, 3] } }, /must differ from thief_start/],
+    [{ board_and_agents: { axis_start_index: 1 } }, /axis_start_index must be 0/],
+    [{ board_and_agents: { axis_origin_corner: "bottom-left" } }, /must be "top-left"/],
+    [{ movement_and_barriers: { survival_threshold: 1e9 } }, /from 1 to/],
+    [{ movement_and_barriers: { max_moves: 40 } }, /must equal survival_threshold \(35\)/],
+    [{ movement_and_barriers: { move_set: ["N", "NE"] } }, /move_set must be/],
+    [{ pheromones: { pheromone_grid_size: 4 } }, /must be odd/],
+  ];
+  for (const [sections, cause] of cases) assert.match(refusal(game(sections)), cause);
+});
+
+Deno.test("a lock is a registered name or hash, and we play as it promises", () => {
+  const hash = "934c220d5bf62acaa3297c6c9d723ea954c220260b02292ca17f6d5daef9f4d9";
+  for (const written of ["multiplicative_book_v1", hash, hash.toUpperCase()]) {
+    const { league, play } = load(toml(`league.scent_model_sha256 = "${written}"`));
+    assert.deepEqual(league.locks, { scent_model_sha256: hash });
+    assert.deepEqual([play.scentModel, league.beliefLock], ["multiplicative", false]);
+  }
+  assert.match(refusal(toml(`league.info_mode_sha256 = "${hash}"`)), /must be "belief"/);
+  assert.match(
+    refusal(toml(`league.scent_model_sha256 = "${hash}"\nsmell.decay_mode = "subtractive"`)),
+    /^game.toml:2: smell.decay_mode must be "multiplicative"/,
+  );
+});
+
+Deno.test("public hosts come from our declared URLs too", () => {
+  const { network, team } = load(toml(`
+    game.mcp_servers = { cop = "https://A.example:8443", thief = "http://localhost:1/mcp" }
+    network.public_hosts = ["https://b.example/mcp", "c.example:80"]`));
+  assert.deepEqual(network.publicHosts, ["b.example", "c.example", "a.example"]);
+  assert.equal(team.mcp_servers.cop, "https://a.example:8443/mcp");
+});
+
+Deno.test("a brain's path is taken from the settings folder", () => {
+  const { brains } = load(toml("[strategy]\npolice_brain = 'my.ts'\nthief_brain = 'Greedy'")).play;
+  assert.ok(isAbsolute(brains.police) && /gridlock-\w+.my\.ts$/.test(brains.police));
+  assert.equal(brains.thief, "greedy");
+});
+
+Deno.test("the ledger gives the count and the first-meeting flag", () => {
+  const entry = {
+    group_id: "us",
+    opponent_id: "them",
+    game_id: "g",
+    fingerprint: "f",
+    mail: "sent",
+  };
+  const series = [{ ...entry, number: 3 }, { ...entry, group_id: "other", number: 9 }];
+  const against = (opponent, before) => {
+    const { team, league } = load({
+      "ledger.json": { version: 1, series },
+      "game.toml": `game = { group_id = "us", counted_games_played = ${before} }
+        league.opponent_id = "${opponent}"`,
+    });
+    return [team.counted_games_played, league.firstMeeting];
+  };
+  assert.deepEqual([against("them", 2), against("new", 5)], [[3, false], [5, true]]);
+  assert.match(refusal({ "ledger.json": { version: 2, series } }), /version must be 1/);
+});
+
+Deno.test("the watchdog outlasts the turn deadline, and a turn fits the agreed time", () => {
+  const time = fc.integer({ min: 1, max: 2000 });
+  fc.assert(
+    fc.property(time, time, time, time, (turn, watchdog, response, wanted) => {
+      const { network, play, talk } = load({
+        "game.json": { network_and_league: { response_timeout_sec: response } },
+        "game.toml":
+          `network = { turn_timeout_seconds = ${turn}, watchdog_timeout_seconds = ${watchdog} }
+          strategy.move_budget_seconds = ${wanted}
+          llm.step_deadline_seconds = ${wanted}`,
+      });
+      assert.ok(network.watchdogTimeoutMs > turn * 1000);
+      assert.ok(network.watchdogTimeoutMs >= watchdog * 1000);
+      assert.ok(play.moveBudgetMs + talk.deadlineMs < response * 1000);
+    }),
+    { seed: 1, numRuns: 30 },
+  );
+});
+
+Deno.test("a damaged file loads or is refused by name, and never crashes the reader", () => {
+  const files = {
+    ...TEMPLATE,
+    "game.toml": TEMPLATE["game.toml"].replace(/^# (\w+ = )/gm, "$1").replace(/#.*\n/g, "\n"),
+  };
+  const names = fc.constantFrom("game.json", "game.toml", "rate_limits.json");
+  fc.assert(
+    fc.property(names, fc.nat(), fc.nat(8), fc.string({ maxLength: 3 }), (name, at, cut, put) => {
+      const text = files[name], from = at % text.length;
+      try {
+        load({ [name]: text.slice(0, from) + put + text.slice(from + cut) });
+      } catch (error) {
+        assert.ok(error instanceof UserError && error.message.includes(name), error.stack);
+      }
+    }),
+    { seed: 2, numRuns: 300 },
+  );
+});
+
+Deno.test("parseOpponentUrl and parseGroupId tidy what was typed, or say what is wrong", () => {
+  assert.equal(parseOpponentUrl(" HTTPS://Team.example "), "https://team.example/mcp");
+  assert.equal(parseOpponentUrl("http://127.0.0.1:8801/x/mcp#a"), "http://127.0.0.1:8801/x/mcp");
+  for (const url of ["team.example/mcp", "localhost:8801", "ftp://a", "http://u:p@a/", "http://"]) {
+    assert.throws(() => parseOpponentUrl(url), /^UserError: --opponent must be a URL such as/);
+  }
+  assert.equal(parseGroupId(" uoh-ay26 "), "uoh-ay26");
+  for (const id of ["", "../up", "a/b", "a b", "a.", "x".repeat(65)]) {
+    assert.throws(() => parseGroupId(id), /^UserError: --group must be/);
+  }
+});
