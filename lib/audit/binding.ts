@@ -1,7 +1,6 @@
 /** Pairs one player's records with its turns: every hash must hold and every turn be revealed. */
 import type { Role } from "../chase/mod.ts";
-import type { Turn } from "../protocol/wire.ts";
-import type { Side } from "./dossier.ts";
+import type { KeptTurn, Side } from "./dossier.ts";
 import { asResponse } from "./loose.ts";
 import { isDeclaration, readRecord, type Revealed } from "./records.ts";
 import { type Fault, fault } from "./verdict.ts";
@@ -10,7 +9,7 @@ export type Seal = "intact" | "tampered" | "unrevealed";
 
 /** One turn that was played, with whatever is left of it. */
 export interface Entry {
-  readonly turn: Turn | null;
+  readonly turn: KeptTurn | null;
   readonly record: Revealed | null;
   readonly seal: Seal;
 }
@@ -50,7 +49,11 @@ function sealOf(record: Revealed | null, vouched: boolean): Seal {
   return record.hash === "fails" ? "tampered" : "intact";
 }
 
-function pairWithTurns(role: Role, records: readonly Revealed[], turns: readonly Turn[]): Paired {
+function pairWithTurns(
+  role: Role,
+  records: readonly Revealed[],
+  turns: readonly KeptTurn[],
+): Paired {
   const commits = turns.map((turn) => turn.commit.toLowerCase());
   const stepOfCommit = new Map(commits.map((commit, at) => [commit, at + 1]));
   const bound = new Map<number, Revealed>(), strays = new Map<number, Revealed>();

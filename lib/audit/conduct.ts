@@ -1,15 +1,15 @@
 /** What the live turns prove by themselves, before anything is revealed. */
 import type { Role, Rules } from "../chase/mod.ts";
-import type { Turn } from "../protocol/wire.ts";
+import type { KeptTurn } from "./dossier.ts";
 import { type Fault, fault } from "./verdict.ts";
 
 /** The first turn that breaks the protocol, and the turns before it, which are the ones played. */
 export function conductOf(
   rules: Rules,
   role: Role,
-  turns: readonly Turn[],
+  turns: readonly KeptTurn[],
   result: string | null,
-): { readonly played: readonly Turn[]; readonly violation: Fault | null } {
+): { readonly played: readonly KeptTurn[]; readonly violation: Fault | null } {
   for (const [at, turn] of turns.entries()) {
     const due = at + 1, isLast = due === turns.length;
     const deed = violationIn(rules, role, turn, due, isLast);
@@ -26,7 +26,7 @@ export function conductOf(
 function violationIn(
   rules: Rules,
   role: Role,
-  turn: Turn,
+  turn: KeptTurn,
   due: number,
   isLast: boolean,
 ): string | null {

@@ -2,6 +2,7 @@
 import type { Point } from "../chase/mod.ts";
 import type { ClaimResponse } from "../protocol/wire.ts";
 import { asFields, asList, asPoint, asResponse, asText, type Fields } from "./loose.ts";
+import { remembering } from "./memo.ts";
 
 /** A sealed move. `offset` is in rows and columns, and null for a barrier with no direction. */
 export type Token =
@@ -61,13 +62,7 @@ function stateOf(state: unknown): Partial<Pick<Facts, "position" | "listed">> {
   };
 }
 
-// Most turns repeat the list of the turn before.
-let lastList: { readonly text: string; readonly points?: readonly Point[] } = { text: "" };
-
-function listedIn(text: string): readonly Point[] | undefined {
-  if (text !== lastList.text) lastList = { text, points: pointsOf(parsed(text)) };
-  return lastList.points;
-}
+const listedIn = remembering((list) => pointsOf(parsed(list)));
 
 function pointsOf(value: unknown): Point[] | undefined {
   const points = asList(value)?.map(asPoint);
@@ -85,9 +80,14 @@ function parsed(text: string): unknown {
 const TOKEN = /^(?:(MOVE|BARRIER|PLACE)(?:[:_ ]|$))?(.*)$/;
 const COMPASS = /^(?:(N)(?:ORTH)?|(S)(?:OUTH)?)?[-_ ]?(?:(E)(?:AST)?|(W)(?:EST)?)?$/;
 
+const knownTokens = remembering(readToken);
+
 function tokenOf(value: unknown): Token | undefined {
-  const text = asText(value)?.trim().toUpperCase();
-  const [, verb, word] = TOKEN.exec(text ?? "") ?? [];
+  return typeof value === "string" ? knownTokens(value) : undefined;
+}
+
+function readToken(spelling: string): Token | undefined {
+  const text = spelling.trim().toUpperCase(), [, verb, word] = TOKEN.exec(text) ?? [];
   if (!text || word === undefined) return undefined;
   const [, north, south, east, west] = COMPASS.exec(word) ?? [];
   const offset: Point | null = north || south || east || west

@@ -1,14 +1,24 @@
-import { rival, type Role } from "../chase/mod.ts";
+import { type Frame, rival, type Role } from "../chase/mod.ts";
 import type { Terms } from "../protocol/terms.ts";
-import type { Turn } from "../protocol/wire.ts";
+import { frameOf, type Turn } from "../protocol/wire.ts";
 import type { Evidence } from "./evidence.ts";
+
+/** A live turn as the audit and our logs keep it. A frame takes half the time of a grid to read. */
+export type KeptTurn = Omit<Turn, "smell_grid"> & { readonly scent: Frame | null };
+
+export function kept(terms: Terms, turns: readonly Turn[]): KeptTurn[] {
+  return turns.map(({ smell_grid, ...turn }) => ({
+    ...turn,
+    scent: frameOf(terms.board_size, smell_grid),
+  }));
+}
 
 /** What is known of one player. */
 export interface Side {
   /** What it revealed, in any shape; null if there is no reveal. */
   readonly records: readonly unknown[] | null;
   /** The turns that it sent in play; null if nobody kept them. */
-  readonly turns: readonly Turn[] | null;
+  readonly turns: readonly KeptTurn[] | null;
   /** The result that it claims. */
   readonly claim: string | null;
   /** Its records number both players' turns with one counter: thief 1, police 2, thief 3. */
@@ -36,10 +46,10 @@ export function dossierOf(evidence: Evidence): Dossier {
   const { terms, number, role, gameUid, greetingNonces, reveal } = evidence;
   const sides = byRole<Side>(
     role,
-    { records: evidence.records, turns: evidence.sent, claim: evidence.result },
+    { records: evidence.records, turns: kept(terms, evidence.sent), claim: evidence.result },
     {
       records: reveal?.records ?? null,
-      turns: evidence.received,
+      turns: kept(terms, evidence.received),
       claim: reveal?.result_claim ?? null,
     },
   );

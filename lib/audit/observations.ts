@@ -1,10 +1,10 @@
 /** How a player's scent and hints compare with its revealed path. Neither decides a verdict. */
 import { advanceScent, type Cell, cellAt, emptyFrame, type Frame } from "../chase/mod.ts";
 import { type Role, type Rules, SCENT_MODELS } from "../chase/mod.ts";
-import { frameOf } from "../protocol/wire.ts";
-import { hintWasTrue } from "../talk/reading.ts";
+import { readHint } from "../talk/reading.ts";
 import { count } from "../text.ts";
-import { gridOf, hintOf } from "./steps.ts";
+import { remembering } from "./memo.ts";
+import { hintOf, scentOf } from "./steps.ts";
 import type { Stride } from "./track.ts";
 
 /** Teams round to three decimals or not at all. */
@@ -15,10 +15,9 @@ const LAGS = [0, 1, 2];
 /** Whether the frames that a player sent are what its path gives; null if that cannot be told. */
 export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]): string | null {
   const path = pathOf(rules, strides);
-  // A conceding turn may carry any frame.
   const sent = path.flatMap((_, at) => {
-    const grid = strides[at].response?.caught ? null : gridOf(strides[at]);
-    const frame = grid && frameOf(rules.size, grid);
+    // A conceding turn may carry any frame.
+    const frame = strides[at].response?.caught ? null : scentOf(rules.size, strides[at]);
     return frame ? [{ at, frame }] : [];
   });
   if (sent.length === 0) return null;
@@ -31,15 +30,23 @@ export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]):
       if (misfits.length < fewest.length) fewest = misfits;
       if (misfits.length > 0) continue;
       const late = lag > 0 ? `, ${count(lag, "step")} late` : "";
-      return `The ${role}'s scent matched its path (${
-        count(sent.length, "frame")
-      }, ${model}${late}).`;
+      return `The ${role}'s scent matched its path (${model} model${late}).`;
     }
   }
-  return `The ${role}'s scent did not match its path in ${fewest.length} of ${
-    count(sent.length, "frame")
-  }, first at step ${fewest[0].at + 1}.`;
+  const misfits = `${fewest.length} of ${count(sent.length, "frame")}`;
+  return `The ${role}'s scent did not match its path in ${misfits}, first at step ${
+    fewest[0].at + 1
+  }.`;
 }
+
+function alike(a: Frame, b: Frame): boolean {
+  return a.every((value, cell) => Math.abs(value - b[cell]) <= TOLERANCE);
+}
+
+const hintReader = remembering((name) => {
+  const city = JSON.parse(name);
+  return remembering((hint) => readHint(hint, city));
+});
 
 /** How many of a player's hints were true of the turn they came with; null if it gave none. */
 export function hintNote(
@@ -48,11 +55,12 @@ export function hintNote(
   role: Role,
   strides: readonly Stride[],
 ): string | null {
-  const path = pathOf(rules, strides), city = { size: rules.size, setting };
+  const path = pathOf(rules, strides),
+    claimIn = hintReader(JSON.stringify({ size: rules.size, setting }));
   let given = 0, checkable = 0, truthful = 0;
   path.forEach((to, at) => {
     const hint = hintOf(strides[at]);
-    const wasTrue = hintWasTrue(hint, city, path[at - 1] ?? rules.start[role], to);
+    const wasTrue = claimIn(hint)?.holds(path[at - 1] ?? rules.start[role], to) ?? null;
     if (hint !== "") given++;
     if (wasTrue !== null) checkable++;
     if (wasTrue) truthful++;
@@ -72,8 +80,4 @@ function pathOf(rules: Rules, strides: readonly Stride[]): Cell[] {
     path.push(cell);
   }
   return path;
-}
-
-function alike(a: Frame, b: Frame): boolean {
-  return a.every((value, cell) => Math.abs(value - b[cell]) <= TOLERANCE);
 }

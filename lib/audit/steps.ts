@@ -1,7 +1,7 @@
 /** Both players' turns as a replay shows them. */
 import { type Action, type Cell, cellAt, type Frame, type Point, type Role } from "../chase/mod.ts";
 import type { Intent } from "../protocol/payloads.ts";
-import { frameOf, type SmellGrid } from "../protocol/wire.ts";
+import { frameOf } from "../protocol/wire.ts";
 import type { Seal } from "./binding.ts";
 import type { Dossier } from "./dossier.ts";
 import { asFields, asNumber, asText } from "./loose.ts";
@@ -46,7 +46,6 @@ function stepOf(size: number, role: Role, stride: Stride): Step {
   const { turn, record, seal } = stride.entry, intent = record?.payload.intent;
   const cell = cellOf(stride.to), barrier = cellOf(stride.barrier);
   const move: Action | null = cell === null ? null : { kind: "move", cell };
-  const grid = gridOf(stride);
   return {
     role,
     step: stride.step,
@@ -57,7 +56,7 @@ function stepOf(size: number, role: Role, stride: Stride): Step {
     knownBarriers: stride.facts.listed?.flatMap((point) => cellOf(point) ?? []) ?? null,
     hint: hintOf(stride),
     intent: intent === "truth" || intent === "lie" ? intent : null,
-    scent: grid && frameOf(size, grid),
+    scent: scentOf(size, stride),
     commit: turn?.commit ?? record?.commit ?? null,
     seal,
     sealed: record && JSON.stringify(record.payload),
@@ -69,15 +68,10 @@ export function hintOf({ entry }: Stride): string {
 }
 
 /** The scent that a turn carried. Some teams seal it too. */
-export function gridOf({ entry }: Stride): SmellGrid | null {
-  return entry.turn?.smell_grid ?? asGrid(entry.record?.payload.smell_grid);
-}
-
-export function asGrid(value: unknown): SmellGrid | null {
-  const grid = asFields(value);
-  for (const key in grid) {
-    if (typeof grid[key] === "number") continue;
-    return Object.fromEntries(Object.keys(grid).map((cell) => [cell, asNumber(grid[cell]) ?? 0]));
-  }
-  return grid as SmellGrid | null;
+export function scentOf(size: number, { entry: { turn, record } }: Stride): Frame | null {
+  if (turn !== null) return turn.scent?.length === size * size ? turn.scent : null;
+  const sealed = asFields(record?.payload.smell_grid);
+  if (sealed === null) return null;
+  const cells = Object.entries(sealed).map(([cell, value]) => [cell, asNumber(value) ?? 0]);
+  return frameOf(size, Object.fromEntries(cells));
 }

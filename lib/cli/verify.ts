@@ -1,5 +1,5 @@
 import type { Finding } from "../records/log_check.ts";
-import { count, printable } from "../text.ts";
+import { printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
 import type { spec } from "./specs/verify.ts";
@@ -69,11 +69,7 @@ function textLines({ files, series }: Report): string[] {
 }
 
 function summary(files: ReadonlyMap<string, number>, series: ReadonlyMap<string, number>): string {
-  const total = (counts: ReadonlyMap<string, number>): number =>
-    counts.values().reduce((a, b) => a + b, 0);
-  const figure = (amount: number): string => amount.toLocaleString("en-US");
-  const verdicts = Array.from(files, ([verdict, amount]) => `${figure(amount)} ${verdict}`);
-  const sound = `${figure(series.get("verified") ?? 0)} of ${figure(total(series))}`;
-  return `${count(total(files), "file")}: ${verdicts.join(", ")}.` +
-    (series.size > 0 ? ` Series that add up: ${sound}.` : "");
+  const verdicts = Array.from(files, ([verdict, amount]) => `${amount} ${verdict}`);
+  const sound = `${series.get("verified") ?? 0} of ${series.values().reduce((a, b) => a + b, 0)}`;
+  return `Files: ${verdicts.join(", ")}.${series.size > 0 ? ` Series that add up: ${sound}.` : ""}`;
 }

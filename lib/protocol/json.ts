@@ -53,12 +53,8 @@ function exactNumbersIn(text: string): ExactNumber[] {
   let depth = 0;
   for (let at = 0; at < text.length;) {
     const start = at, code = text.charCodeAt(at++);
-    if (code === QUOTE) {
-      for (let inner = 0; at < text.length && inner !== QUOTE;) {
-        inner = text.charCodeAt(at++);
-        if (inner === BACKSLASH) at++;
-      }
-    } else if (code === MINUS || (code >= ZERO && code <= NINE)) {
+    if (code === QUOTE) at = endOfString(text, at);
+    else if (code === MINUS || (code >= ZERO && code <= NINE)) {
       let point = false, exponent = false;
       for (; at < text.length; at++) {
         const next = text.charCodeAt(at);
@@ -75,6 +71,16 @@ function exactNumbersIn(text: string): ExactNumber[] {
     } else if ((code | LOWER_CASE) === CLOSE_BRACE) depth--;
   }
   return found;
+}
+
+/** Just past the first quote from `at` on that no backslash escapes. */
+function endOfString(text: string, at: number): number {
+  while ((at = text.indexOf('"', at) + 1) > 0) {
+    let backslashes = 0;
+    while (text.charCodeAt(at - 2 - backslashes) === BACKSLASH) backslashes++;
+    if (backslashes % 2 === 0) return at;
+  }
+  return text.length;
 }
 
 /** Python's spelling of a number that a plain one would misspell, else null. */
@@ -116,8 +122,12 @@ export function spaced(value: unknown): string {
   return dumps(value, ", ", ": ");
 }
 
+const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
+
 function dumps(value: unknown, comma: string, colon: string): string {
-  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value === "string") {
+    return NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
+  }
   if (typeof value === "number") {
     return Number.isInteger(value) ? String(value) : pythonFloat(value);
   }

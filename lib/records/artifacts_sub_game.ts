@@ -1,4 +1,5 @@
 /** A sub-game's two artifacts: the config and the log. */
+import { kept } from "../audit/dossier.ts";
 import { bareCommit, gitCommitOf, readRecord } from "../audit/records.ts";
 import type { Verdict } from "../audit/verdict.ts";
 import { type Result, type Role, winnerOf } from "../chase/mod.ts";
@@ -109,9 +110,9 @@ export function logOf(series: Series, report: SubGameReport, summary: SubGameSum
       notes: audit.notes,
     },
     records: evidence.records,
-    turns: sent,
+    turns: kept(evidence.terms, sent),
     opponent_records: reveal?.records ?? null,
-    opponent_turns: received,
+    opponent_turns: kept(evidence.terms, received),
     mutual_agreement: {
       opponent_group_id: series.theirs.group_id,
       sha256: summary.recordsSha256,

@@ -31,6 +31,20 @@ export function readDocument(path: string): Fields {
   return fields;
 }
 
+/** The fields that come before a log's records, its summary among them, without parsing the rest. */
+export function readHead(path: string): Fields {
+  const text = readText(path), records = '"records":';
+  try {
+    const head = asFields(
+      JSON.parse(`${text.slice(0, text.indexOf(records) + records.length)}[]}`),
+    );
+    if (head?.summary !== undefined) return head;
+  } catch {
+    // The file is laid out in some other way.
+  }
+  return readDocument(path);
+}
+
 function readText(path: string): string {
   let reason: string;
   try {

@@ -3,7 +3,7 @@ import { dirname, resolve } from "node:path";
 import { asFields, asText, type Fields } from "../audit/loose.ts";
 import { ROLES } from "../chase/mod.ts";
 import type { Log } from "./log.ts";
-import { attempt, readDocument } from "./log_file.ts";
+import { attempt, readHead } from "./log_file.ts";
 import type { ArtifactSet } from "./log_sets.ts";
 
 /** How far apart two teams' clocks may put the end of one sub-game. */
@@ -19,7 +19,7 @@ export interface Author {
 /** By the first of these logs that says. */
 export function authorOf(paths: readonly string[]): Author | null {
   for (const path of paths) {
-    const document = attempt(() => readDocument(path)).value, summary = asFields(document?.summary);
+    const document = attempt(() => readHead(path)).value, summary = asFields(document?.summary);
     const group = asText(summary?.group_id), opponent = asText(summary?.opponent_group_id);
     if (group !== null && opponent !== null) return { group, opponent, endedAt: endOf(document!) };
   }

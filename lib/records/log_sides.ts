@@ -1,5 +1,5 @@
 /** Finds each player's records and live turns in a log, in the layouts that teams save. */
-import { byRole, type Side } from "../audit/dossier.ts";
+import { byRole, type KeptTurn, type Side } from "../audit/dossier.ts";
 import {
   asFields,
   asInteger,
@@ -11,9 +11,7 @@ import {
 } from "../audit/loose.ts";
 import type { Fields } from "../audit/loose.ts";
 import { payloadOf } from "../audit/records.ts";
-import { asGrid } from "../audit/steps.ts";
-import { rival, type Role } from "../chase/mod.ts";
-import type { Turn } from "../protocol/wire.ts";
+import { type Frame, rival, type Role } from "../chase/mod.ts";
 
 /** One sub-game of a log file. */
 export interface Part {
@@ -80,8 +78,8 @@ function sidesBySender(records: readonly unknown[], holder: Role): Record<Role, 
 }
 
 /** A turn too damaged to read is left out, and the audit then names the gap. */
-function turnsIn(value: unknown, sender: Role): Turn[] {
-  const turns: Turn[] = [];
+function turnsIn(value: unknown, sender: Role): KeptTurn[] {
+  const turns: KeptTurn[] = [];
   for (const item of asList(value) ?? []) {
     const turn = asFields(item), step = asInteger(turn?.step), commit = asText(turn?.commit);
     if (turn === null || step === null || commit === null) continue;
@@ -91,7 +89,7 @@ function turnsIn(value: unknown, sender: Role): Turn[] {
       sender,
       commit,
       hint: asText(turn.hint) ?? "",
-      smell_grid: asGrid(turn.smell_grid) ?? {},
+      scent: asFrame(turn.scent),
       timestamp: asText(turn.timestamp) ?? "",
       barrier_placed: asPoint(turn.barrier_placed),
       capture_claim: asPoint(turn.capture_claim),
@@ -100,4 +98,9 @@ function turnsIn(value: unknown, sender: Role): Turn[] {
     });
   }
   return turns;
+}
+
+function asFrame(value: unknown): Frame | null {
+  const cells = asList(value);
+  return cells?.every((cell) => typeof cell === "number") ? cells : null;
 }

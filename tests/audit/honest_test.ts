@@ -1,5 +1,6 @@
 /** Honest play in every form that the league has been seen to give it. None may be accused. */
 import assert from "node:assert/strict";
+import { kept } from "../../lib/audit/dossier.ts";
 import { auditSubGame, dossierOf, judge, stepsOf, subGameOf } from "../../lib/audit/mod.ts";
 import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { canonical, parseExact } from "../../lib/protocol/json.ts";
@@ -206,12 +207,12 @@ honest(
   "police",
   { scentModel: "multiplicative" },
   undefined,
-  /matched its path \(8 frames, multiplicative\)/,
+  /matched its path \(multiplicative model\)/,
 );
 honest("scent one step late", "police", {}, ({ received }) => {
   const grids = [{}, ...received.map((turn) => turn.smell_grid)];
   received.forEach((turn, index) => turn.smell_grid = grids[index]);
-}, /7 frames, subtractive, 1 step late/);
+}, /subtractive model, 1 step late/);
 honest(
   "scent that fits no model",
   "police",
@@ -270,7 +271,7 @@ leagueTest("SMNGRP05's recorded turns and reveals are verified", () => {
     if (tool !== "submit_audit" || payload.records.length === 0) continue;
     const { sender, records, result_claim: claim } = payload;
     const sides = {
-      [sender]: { records, turns, claim },
+      [sender]: { records, turns: kept(LEAGUE_TERMS, turns), claim },
       [rival(sender)]: { records: null, turns: null, claim: null },
     };
     const audit = judge({

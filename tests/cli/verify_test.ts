@@ -54,7 +54,7 @@ Deno.test("verify reads ./logs by default, and prints outside text as text", asy
   const run = (...args) => gridlock(["verify", ...args], { cwd: folder.path });
   const [text, lines] = await Promise.all([run(), run("--json")]);
   assert.equal(text.code, 0);
-  assert.match(text.stdout, /4 files: 4 verified\. Series that add up: 2 of 2\.\n$/);
+  assert.match(text.stdout, /Files: 4 verified\. Series that add up: 2 of 2\.\n$/);
   assert.doesNotMatch((text.stdout + lines.stdout).replaceAll("\n", ""), /\p{Cc}|\u202e/u);
 });
 
