@@ -27,9 +27,10 @@ export interface TableOptions {
   /** Takes the place of every time limit. */
   readonly iterations?: number;
   readonly lock: LockRules;
-  /** Makes what hears of one session's tool calls. */
-  readonly listen?: () => (tool: string, input: unknown, result: CallToolResult) => void;
 }
+
+/** Hears of each tool call, with the result that the client is sent. */
+export type Listener = (tool: string, input: unknown, result: CallToolResult) => void;
 
 type Session = GameSession & LockSession;
 
@@ -67,7 +68,7 @@ export class Table implements Disposable {
   }
 
   /** The MCP server of one session, with a lock of its own. */
-  newServer(): Server {
+  newServer(heard?: Listener): Server {
     const offered = namesOf(this.#tools);
     const server = new Server({ name: "gridlock", title: "Gridlock", version: VERSION }, {
       capabilities: { tools: {} },
@@ -75,7 +76,7 @@ export class Table implements Disposable {
       jsonSchemaValidator: NO_SCHEMA_VALIDATOR,
     });
     if (this.#options.tools !== "lock") serveLibrary(server, offered.includes("analyze_position"));
-    const session = this.#newSession(), heard = this.#options.listen?.();
+    const session = this.#newSession();
     server.setRequestHandler(ListToolsRequestSchema, () => ({
       tools: this.#tools.map(({ listing }) => listing),
     }));
@@ -90,7 +91,7 @@ export class Table implements Disposable {
           }),
       );
       const result = await this.#call(session, name, args, call);
-      heard?.(name, args, result);
+      if (!extra.signal.aborted) heard?.(name, args, result);
       return result;
     });
     return server;

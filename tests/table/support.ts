@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { relaunch } from "../../lib/cli/relaunch.ts";
+import { Client, StreamableHTTPClientTransport } from "../../lib/net/sdk/client.ts";
+import { InMemoryTransport } from "../../lib/net/sdk/duel_client.ts";
+import { StdioClientTransport } from "../../lib/net/sdk/stdio_client.ts";
+import { DEFAULT_LOCK } from "../../lib/table/lock/mod.ts";
+import { Effort } from "../../lib/table/search/effort.ts";
+import { Table } from "../../lib/table/server/table.ts";
+
+const PATIENCE = { timeout: 600_000 };
+
+/** A real MCP client, which checks every result against the tool's output schema. */
+async function seat(transport, cleanUp = () => {}) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(transport, PATIENCE);
+  const { tools } = await client.listTools();
+  const raw = (name, args = {}, options = {}) =>
+    client.callTool({ name, arguments: args }, undefined, { ...PATIENCE, ...options });
+  return {
+    client,
+    tools,
+    raw,
+    async call(name, args = {}, options = {}) {
+      const result = await raw(name, args, options);
+      assert.ok(!result.isError, result.content[0].text);
+      return result.structuredContent;
+    },
+    async refusal(name, args = {}) {
+      const result = await raw(name, args);
+      assert.equal(result.isError, true, result.content[0].text);
+      return result.content[0].text;
+    },
+    async [Symbol.asyncDispose]() {
+      await client.close();
+      cleanUp();
+    },
+  };
+}
+
+export function overStdio(args = []) {
+  const env = Deno.env.toObject();
+  return seat(new StdioClientTransport({ ...relaunch(["mcp", ...args]), env, stderr: "ignore" }));
+}
+
+export function overHttp(url) {
+  return seat(new StreamableHTTPClientTransport(new URL(url)));
+}
+
+export async function inProcess(options = {}) {
+  const table = new Table({ lock: DEFAULT_LOCK, iterations: 200, seed: 1, ...options });
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  await table.newServer().connect(far);
+  return await seat(near, () => table[Symbol.dispose]());
+}
+
+/** `gridlock mcp --http` on a free port. */
+export async function httpServer(args = []) {
+  const launch = relaunch(["mcp", "--http", "0", ...args]);
+  const child = new Deno.Command(launch.command, { args: launch.args, stderr: "piped" }).spawn();
+  const reader = child.stderr.pipeThrough(new TextDecoderStream()).getReader();
+  let said = "";
+  while (!/http:\S+\n/.test(said)) {
+    const { value } = await reader.read();
+    assert.ok(value, said);
+    said += value;
+  }
+  return {
+    url: said.match(/http:\S+/)[0],
+    async [Symbol.asyncDispose]() {
+      child.kill("SIGINT");
+      await reader.cancel();
+      assert.equal((await child.status).code, 0);
+    },
+  };
+}
+
+export function stateAfter(game, moves) {
+  return moves.reduce((state, move) => game.play(state, move), game.start());
+}
+
+/** Ranks the moves of the player on turn, in this thread. */
+export function ranked(game, state, algorithm, { iterations = 1000, depth = 4, seed = 1 } = {}) {
+  const effort = new Effort({ budget: { iterations }, depth, seeds: [seed] });
+  return game.rank(game.view(state, game.standing(state).turn), algorithm, effort);
+}
+
+export function legalMoves(game, state) {
+  return game.scene(game.view(state, game.standing(state).turn)).legalMoves;
+}
