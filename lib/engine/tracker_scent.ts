@@ -4,6 +4,7 @@ import { pointOf, type Rules, SCENT_MODELS, type ScentModel } from "../chase/mod
 
 /** The most steps by which a peer's frames are taken to trail it. */
 export const MAX_LAG = 2;
+const LONGEST_WALK = MAX_LAG + 1;
 
 /** Wide enough for a peer that rounds to three decimals where the model does not. */
 const TOLERANCE = 0.002;
@@ -46,14 +47,22 @@ export class ScentReader {
 
   /** Takes the frame of the opponent's `turn`th turn. Null means that it fits no model. */
   invert(frame: Frame, turn: number): Sighting | "repeat" | null {
-    const walk = this.#walkTo(frame, turn);
+    // Pacing or standing still makes walks of several lengths fit. The one that keeps the lag is
+    // the likeliest, and after it the shortest, which assumes the least.
+    const expected = this.#turn === 0 ? 1 : turn - this.#turn;
+    let walk = this.#walkTo(frame, turn, expected);
+    if (walk === null && this.#model !== null && alike(frame, this.#previous)) {
+      this.#turn = turn;
+      return "repeat";
+    }
+    for (let deposits = 1; deposits <= LONGEST_WALK; deposits++) {
+      if (deposits !== expected) walk ??= this.#walkTo(frame, turn, deposits);
+    }
     if (walk !== null) {
       this.#model = walk.model;
       this.#keep(frame, turn, walk.step, walk.cell);
       return walk;
     }
-    const stale = turn - this.#step <= MAX_LAG;
-    if (stale && this.#model !== null && alike(frame, this.#previous)) return "repeat";
     const peak = this.#steadyPeak(frame, turn);
     this.skip(frame, turn);
     this.#cell = peak;
@@ -74,19 +83,13 @@ export class ScentReader {
     this.#leastLag = Math.min(this.#leastLag ?? MAX_LAG, turn - step);
   }
 
-  #walkTo(frame: Frame, turn: number): Sighting | null {
-    // A long stay makes walks of several lengths fit, so the one that keeps the lag goes first.
-    const expected = this.#turn === 0 ? 1 : turn - this.#turn;
-    const longest = this.#cell === null ? 1 : MAX_LAG + 1;
-    for (let attempt = 0; attempt <= longest; attempt++) {
-      const deposits = attempt === 0 ? expected : attempt;
-      if (deposits > longest || attempt === expected) continue;
-      for (const model of this.#model === null ? SCENT_MODELS : [this.#model]) {
-        const ends = this.#ends(model, this.#previous, this.#cell, deposits, frame);
-        if (ends.length === 0 || ends.some((end) => end !== ends[0])) continue;
-        const step = Math.min(turn, Math.max(turn - MAX_LAG, this.#step + deposits));
-        return { step, cell: ends[0], model };
-      }
+  #walkTo(frame: Frame, turn: number, deposits: number): Sighting | null {
+    if (deposits > (this.#cell === null ? 1 : LONGEST_WALK)) return null;
+    for (const model of this.#model === null ? SCENT_MODELS : [this.#model]) {
+      const ends = this.#ends(model, this.#previous, this.#cell, deposits, frame);
+      if (ends.length === 0 || ends.some((end) => end !== ends[0])) continue;
+      const step = Math.min(turn, Math.max(turn - MAX_LAG, this.#step + deposits));
+      return { step, cell: ends[0], model };
     }
     return null;
   }
@@ -114,7 +117,7 @@ export class ScentReader {
 
   /**
    * The newest cell under any model that merges by maximum, whatever its heights: a lone peak, as
-   * high as the last one, with nothing rising outside its window.
+   * high as the last one that was read, with nothing rising outside its window.
    */
   #steadyPeak(frame: Frame, turn: number): Cell | null {
     const { size, scent } = this.#rules;
@@ -124,7 +127,7 @@ export class ScentReader {
       const around = emptyBoard(size).exits[peak].map((cell) => frame[cell]);
       return new Set(around).size < around.length && !around.includes(0) ? peak : null;
     }
-    if (Math.abs(top - topOf(this.#previous)) > TOLERANCE) return null;
+    if (this.#cell === null || Math.abs(top - topOf(this.#previous)) > TOLERANCE) return null;
     const [row, col] = pointOf(size, peak);
     const reach = Math.floor(scent.window / 2) + turn - this.#turn - 1;
     const strays = frame.some((value, cell) => {

@@ -35,7 +35,7 @@ const CENTRE = /^(cent(re|er|ral)|middle)$/;
 const EDGE = /^(edge|border|outskirts|perimeter)$/;
 const PART = /^(side|half|corner|edge|row|column)$/;
 const STILL =
-  /\b(stay(ed|ing)? put|st(and|ood|anding|aying) still|h(o|e)ld(ing)? (my )?position|(not|n't) moved?)\b/;
+  /\b(stay(ed|ing)? put|st(and|ood|anding|aying) still|h(o|e)ld(ing)? (my )?position)\b|(not|n't) moved?\b/;
 
 /**
  * The area or direction that a hint claims for its speaker, or null if it claims none. The first
@@ -84,7 +84,7 @@ function claimAt(words: readonly string[], at: number, city: City): HintClaim | 
   if (district !== undefined) return districtClaim(size, word, district);
   if (COMPASS.has(word) || SIDES.has(word)) return bearingAt(words, at, size);
   if (CENTRE.test(word)) {
-    return shapeClaim(size, "centre", (down, across) => Math.hypot(down, across) < 0.65);
+    return shapeClaim(size, "centre", (...offsets) => offsets.every((by) => Math.abs(by) <= 0.5));
   }
   if (!/^(the|a)$/.test(words[at - 1] ?? "")) return null;
   if (EDGE.test(word)) {

@@ -5,7 +5,7 @@ import { pick, type Random } from "../random.ts";
 const ABOUT_A_PLACE: Record<Role, readonly string[]> = {
   thief: [
     "Lying low in @ until the sirens pass.",
-    "I can see your lights from @.",
+    "Watching the blue lights from @.",
     "Lovely night for a stroll through @.",
     "Counting the loot somewhere in @.",
     "I just bought a coffee in @. Join me?",

@@ -1,0 +1,48 @@
+/** `arena` as users run it, process start to exit, on every core. */
+import { gridlock } from "../tests/support/cli.ts";
+
+type Figure = { name: string; value: number; unit: string; target?: string };
+
+const RUNS: readonly { name: string; line: string; games: number; target?: string }[] = [
+  {
+    name: "greedy against greedy",
+    line: "greedy --thief greedy",
+    games: 30_000,
+    target: ">= 2500",
+  },
+  {
+    name: "solver against greedy",
+    line: "solver --thief greedy",
+    games: 20_000,
+    target: ">= 1000",
+  },
+  {
+    name: "greedy against greedy, one core",
+    line: "greedy --thief greedy --jobs 1",
+    games: 15_000,
+  },
+  {
+    name: "greedy against greedy, no scent",
+    line: "greedy --thief greedy --scent none",
+    games: 5000,
+  },
+  {
+    name: "greedy against greedy, late scent and hints",
+    line: "greedy --thief greedy --scent multiplicative-late --hints banked",
+    games: 3000,
+  },
+  { name: "greedy against a plug-in", line: "greedy --thief examples/keep_away.ts", games: 300 },
+];
+
+export async function measure(): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const { name, line, games, target } of RUNS) {
+    const args = `arena --police ${line} --games ${games} --json`.split(" ");
+    const began = performance.now();
+    const { code, stdout, stderr } = await gridlock(args, { cwd: new URL("..", import.meta.url) });
+    const seconds = (performance.now() - began) / 1000;
+    if (code !== 0 || JSON.parse(stdout).games !== games) throw new Error(`${name}: ${stderr}`);
+    figures.push({ name: `arena, ${name}`, value: games / seconds, unit: "games/s", target });
+  }
+  return figures;
+}
