@@ -26,13 +26,15 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
 
   const total = runsOf(plan).length, bar = progressBar("Duel");
   let done = 0;
-  const ticker = setInterval(() => bar.update(done, total, "games"), 250);
+  const showProgress = (): void => bar.update(done, total, "games");
+  const ticker = setInterval(showProgress, 250);
   const { finished, faults } = await playDuel(plan, {
     folder: folder.path,
     launch: relaunch,
     contenders,
     onFinished({ meta, summary: { outcome, reason } }): void {
       done++;
+      showProgress();
       if (reason === undefined) return;
       bar.clear();
       console.error(`${labelOf(meta)}, seed ${meta.seed}: ${outcome}: ${printable(reason)}`);

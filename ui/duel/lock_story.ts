@@ -10,6 +10,8 @@ const Shape = z.object({ glyph_alphabet: Glyphs, code_length: z.int().min(1).max
 const Probed = z.object({ guess: Glyphs, aligned: z.int(), displaced: z.int() });
 const Submitted = z.object({ guess: Glyphs, opened: z.boolean() });
 
+const figure = new Intl.NumberFormat("en-US").format;
+
 const untouchedLocks = new Map<string, Hindsight | null>();
 
 /** Tells a lock's attempts, with what each left possible and what the best probe would have. */
@@ -23,13 +25,13 @@ export class LockTeller {
   }
 
   tell({ tool, result }: ToolStep): Telling | null {
-    const shape = Shape.safeParse(result).data;
+    const shape = (tool === "observe_system" || tool === "new_lock") &&
+      Shape.safeParse(result).data;
     if (shape) {
       const { glyph_alphabet: alphabet, code_length: length } = shape;
       if (tool === "new_lock" || this.#total === 0) this.#reset(alphabet, length);
       const text = `${tool}: ${count(length, "glyph")} from ${alphabet}`;
-      const known = tool === "new_lock" || tool === "observe_system";
-      return known ? { entries: [{ tone: "muted", text }], scene: this.#scene() } : null;
+      return { entries: [{ tone: "muted", text }], scene: this.#scene() };
     }
     const probed = tool === "probe" && Probed.safeParse(result).data;
     if (probed) {
@@ -86,8 +88,4 @@ function reviewOf(attempt: Attempt, before: Hindsight, after: Hindsight): Entry[
       ? note("good", `no ${best.exact ? "" : "sampled "}probe does better`)
       : note("warn", `${title} ${best.guess}: at worst ${figure(best.worstCase)}`),
   ];
-}
-
-function figure(amount: number): string {
-  return amount.toLocaleString("en-US");
 }

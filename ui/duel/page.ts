@@ -24,7 +24,7 @@ ol { position: relative; max-height: 58vh; margin: 0; padding: 0; overflow-y: au
 li { padding: 5px 8px; border-left: 3px solid transparent; cursor: pointer; }
 li:empty { display: none; }
 li[aria-current="true"] { border-color: var(--accent); background: var(--page); }
-li.ahead { opacity: .35; }
+li.ahead { opacity: .5; }
 li p { margin: 0; white-space: pre-wrap; }
 .action { font-weight: 600; }
 .said { padding-left: 8px; border-left: 2px solid var(--line); font-style: italic; }

@@ -62,7 +62,7 @@ const Moved = z.object({ your_move: z.string(), outcome: z.string(), state: Stat
 const Advice = z.object({
   best_move: z.string(),
   metric: z.string(),
-  moves: z.array(z.object({ move: z.string(), value: z.number() })),
+  moves: z.array(z.object({ move: z.string(), value: z.number(), proven: z.string().optional() })),
 });
 
 export function titleOf(round: Round): string {
@@ -141,8 +141,8 @@ class BoardTeller {
     const advice = tool === "analyze_position" && Advice.safeParse(result).data;
     if (advice) {
       this.#advised = advice.best_move;
-      const best = advice.moves.slice(0, 3).map(({ move, value }) =>
-        `${move} ${advice.metric === "win_rate" ? percent(value) : value}`
+      const best = advice.moves.slice(0, 3).map(({ move, value, proven }) =>
+        `${move} ${proven ?? (advice.metric === "win_rate" ? percent(value) : value)}`
       );
       return { entries: [{ tone: "muted", text: oneLine(`analysis: ${best.join(", ")}`) }] };
     }

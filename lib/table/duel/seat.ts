@@ -1,5 +1,5 @@
 import type { Client } from "../../net/sdk/duel_client.ts";
-import { count, printable } from "../../text.ts";
+import { count, messageOf, printable } from "../../text.ts";
 import type { Plan, Run } from "./plan.ts";
 import { Scorecard } from "./scorecard.ts";
 import { resultText, type Step, type Summary, type ToolResult, toolStep } from "./transcript.ts";
@@ -96,7 +96,8 @@ export class Seat {
 
   async #send(name: string, input: Record<string, unknown>): Promise<ToolResult> {
     const options = { timeout: CALL_TIMEOUT_MS };
-    const reply = await this.client.callTool({ name, arguments: input }, undefined, options);
+    const reply = await this.client.callTool({ name, arguments: input }, undefined, options)
+      .catch((error) => Promise.reject(new Error(`The game's server failed: ${messageOf(error)}`)));
     return this.#note(name, input, reply as ToolResult);
   }
 

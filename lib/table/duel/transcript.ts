@@ -1,7 +1,5 @@
 import { z } from "zod";
 
-// `mcp --record` writes this format through `startRecording` in recorder.ts.
-
 export const TRANSCRIPT_FORMAT = "gridlock-transcript";
 
 const Tally = z.int().min(0);
