@@ -45,6 +45,7 @@ async function start(args: string[], signal: AbortSignal): Promise<Deno.ChildPro
   // An empty folder, so that nothing from the user's project joins the prompt.
   const cwd = join(stateFolder(), "claude_cli");
   await Deno.mkdir(cwd, { recursive: true });
+  signal.throwIfAborted();
   try {
     const pipes = { stdin: "piped", stdout: "piped", stderr: "piped" } as const;
     return new Deno.Command("claude", { args, cwd, signal, ...pipes }).spawn();
