@@ -1,6 +1,6 @@
 import type { Cell } from "../../chase/mod.ts";
 import type { BrainFactory, View } from "../brain.ts";
-import { Field, TERRITORY_WORTH } from "../search/mod.ts";
+import { CELL_WORTH, Field } from "../search/mod.ts";
 import { bestOf, meanDistance, mobility, moveTo, safestCells } from "./judgement.ts";
 
 /** A thief that keeps out of reach, then prefers territory, then exits. */
@@ -9,7 +9,7 @@ export const evader: BrainFactory = ({ random }) => ({
     const field = new Field(view.board);
     return moveTo(bestOf(random, safestCells(view), (cell) => {
       field.survey(view.belief.likeliest, cell);
-      return TERRITORY_WORTH * field.territory + view.board.exits[cell].length;
+      return CELL_WORTH * field.territory + view.board.exits[cell].length;
     }));
   },
 });

@@ -3,7 +3,7 @@ import { type Action, actionsOf, barriersLeft, type Board, type Cell } from "../
 import { emptyBoard, withBarrier } from "../../chase/mod.ts";
 import type { Random } from "../../random.ts";
 import type { BrainFactory, View } from "../brain.ts";
-import { Field, rank, TERRITORY_WORTH } from "../search/mod.ts";
+import { CELL_WORTH, Field, rank } from "../search/mod.ts";
 import { bestOf, meanDistance, mobility, pounce } from "./judgement.ts";
 
 /** Barriers that the architect keeps for the last third of the game. */
@@ -18,13 +18,13 @@ export const architect: BrainFactory = ({ random }) => ({
     const { rules, board, step } = view;
     const urgency = step / rules.maxSteps;
     const saving = barriersLeft(rules, board) <= RESERVE && urgency < 2 / 3;
-    const price = TERRITORY_WORTH * (saving ? 6 : 2.5 - 2 * urgency);
+    const price = CELL_WORTH * (saving ? 6 : 2.5 - 2 * urgency);
     const { options } = rank(view, { rounds: 1, margin: Infinity });
     return bestOf(random, options, ({ action, score }) => {
       const standing = action.kind === "move" ? action.cell : view.cell;
-      const pressure = -TERRITORY_WORTH * meanDistance(view, standing);
+      const pressure = -CELL_WORTH * meanDistance(view, standing);
       if (action.kind === "move") return score + pressure;
-      return score + pressure + TERRITORY_WORTH * anchors(board, action.cell) - price;
+      return score + pressure + CELL_WORTH * anchors(board, action.cell) - price;
     }).action;
   },
 });
@@ -50,7 +50,7 @@ function herd(view: View, random: Random): Action {
   const steps = rank(view, { rounds: 1, margin: Infinity }).options
     .filter(({ action }) => action.kind === "move");
   return bestOf(random, steps, ({ action, score }) => {
-    return score - TERRITORY_WORTH * Math.max(2, meanDistance(view, action.cell));
+    return score - CELL_WORTH * Math.max(2, meanDistance(view, action.cell));
   }).action;
 }
 

@@ -1,9 +1,12 @@
 import type { Random } from "../../random.ts";
 import type { Action } from "../../chase/mod.ts";
 import type { BrainFactory, View } from "../brain.ts";
-import { rank, type Ranking, TERRITORY_WORTH } from "../search/mod.ts";
-import { bestOf, chanceNear } from "./judgement.ts";
+import { bySurvival, CELL_WORTH, rank, type Ranking } from "../search/mod.ts";
+import { bestOf } from "./judgement.ts";
 import { Planner } from "./planner.ts";
+
+/** The police plans against one cell only when it is this sure of it. */
+const IN_SIGHT = 0.9;
 
 function topAction(random: Random, { options }: Ranking): Action {
   return bestOf(random, options, (option) => option.score).action;
@@ -33,7 +36,7 @@ export function fixedDepthPolice(plies: number): BrainFactory {
         const rounds = plies / 2 - timesSeen(view) % 2;
         return topAction(
           random,
-          rank(view, { rounds, budgetMs, barrierWorth: TERRITORY_WORTH }, wins),
+          rank(view, { rounds, budgetMs, barrierWorth: CELL_WORTH }, wins),
         );
       },
     };
@@ -46,14 +49,17 @@ export function fixedDepthPolice(plies: number): BrainFactory {
  */
 export const lookaheadPolice: BrainFactory = ({ random, budgetMs }) => {
   const planner = new Planner(budgetMs / 2);
-  const limits = { rounds: 4, budgetMs: budgetMs / 2, barrierWorth: TERRITORY_WORTH };
+  const limits = { rounds: 4, budgetMs: budgetMs / 4 };
   return {
     choose(view) {
       const { chances, likeliest } = view.belief;
-      const ranking = rank(view, limits, wins);
-      const plans = !wins(ranking) && chances[likeliest] >= 0.9 &&
-        chanceNear(view, view.cell) < 0.5;
-      return (plans ? planner.next(view) : null) ?? topAction(random, ranking);
+      if (chances[likeliest] >= IN_SIGHT) {
+        const forcing = rank(view, { ...limits, evaluate: bySurvival }, wins);
+        if (forcing.options[0].capture >= IN_SIGHT) return topAction(random, forcing);
+        const planned = planner.next(view);
+        if (planned !== null) return planned;
+      }
+      return topAction(random, rank(view, { ...limits, barrierWorth: CELL_WORTH }, wins));
     },
   };
 };

@@ -1,9 +1,7 @@
 import type { Action, Board, Cell } from "../../chase/mod.ts";
+import type { Evaluation } from "./evaluations.ts";
 import { Field } from "./field.ts";
 import { borrowTable, CHECK, DETAIL, KEYS, OWNER, SCORE } from "./transpositions.ts";
-
-/** What one cell of territory is worth, where a step of distance is worth 1. */
-export const TERRITORY_WORTH = 10;
 
 /** The thief's score when it is caught, less the plies that were still to be searched. */
 const CAUGHT = -1_000_000;
@@ -32,6 +30,7 @@ export interface Setup {
   readonly barriersLeft: number;
   /** The moves that the police has left. */
   readonly policeMoves: number;
+  readonly evaluate: Evaluation;
   /** What the thief gains for each barrier that the police spends. */
   readonly barrierWorth: number;
   /** The search gives up past this much `effort`. */
@@ -221,12 +220,8 @@ export class AlphaBeta {
   }
 
   #evaluate(police: Cell, thief: Cell): number {
-    const field = this.#field;
-    field.survey(police, thief);
-    const room = field.distance < 0
-      ? 2 * TERRITORY_WORTH * field.blocked.length
-      : TERRITORY_WORTH * field.territory + field.distance;
-    return room + this.#setup.barrierWorth * this.#barriersSpent;
+    const { evaluate, barrierWorth } = this.#setup;
+    return evaluate(this.#field, police, thief) + barrierWorth * this.#barriersSpent;
   }
 }
 

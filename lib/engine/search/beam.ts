@@ -1,4 +1,5 @@
 import type { Action, Board, Cell } from "../../chase/mod.ts";
+import { byConfinement } from "./evaluations.ts";
 import { Field } from "./field.ts";
 import { type Habit, replyOf } from "./habits.ts";
 import { KEYS } from "./transpositions.ts";
@@ -58,9 +59,10 @@ export function planCapture(start: Start, habit: Habit, width: number, effortLim
     const barriers = walls ? [...parent.barriers, action.cell] : parent.barriers;
     if (walls) field.toggle(action.cell);
     const thief = replyOf(habit, field, police, parent.thief, barriers.length < start.barriersLeft);
-    const freedom = thief < 0 ? 0 : freedomOf(field, police, thief);
+    const freedom = thief < 0 ? 0 : byConfinement(field, police, thief);
     if (walls) field.toggle(action.cell);
-    return freedom === Infinity ? null : { parent, action, police, thief, barriers, hash, freedom };
+    const cutOff = thief >= 0 && field.distance < 0;
+    return cutOff ? null : { parent, action, police, thief, barriers, hash, freedom };
   };
 
   const { police, thief } = start;
@@ -94,13 +96,6 @@ function policeActions(field: Field, from: Cell, hasBarrier: boolean): Action[] 
     if (hasBarrier) actions.push({ kind: "barrier", cell });
   }
   return actions;
-}
-
-/** How far the thief is from capture. The wide radius is what rewards a fence before it closes. */
-function freedomOf(field: Field, police: Cell, thief: Cell): number {
-  field.survey(police, thief);
-  if (field.distance < 0) return Infinity;
-  return 2 * field.room(police, thief, 7) + 3 * field.territory + 10 * field.distance;
 }
 
 function lineTo(node: Node): Exchange[] {

@@ -1,9 +1,10 @@
 /** Looks ahead from a player's view, for the thief and for a police without a proof. */
-import { type Action, actionsOf, barriersLeft, type Cell } from "../../chase/mod.ts";
-import type { Belief, View } from "../brain.ts";
-import { AlphaBeta, MAX_ROUNDS, type Safety, TERRITORY_WORTH } from "./alphabeta.ts";
+import { type Action, actionsOf, barriersLeft, type Cell, distancesFrom } from "../../chase/mod.ts";
+import type { View } from "../brain.ts";
+import { AlphaBeta, MAX_ROUNDS, type Safety } from "./alphabeta.ts";
+import { byTerritory, CELL_WORTH, type Evaluation } from "./evaluations.ts";
 
-export { TERRITORY_WORTH };
+export * from "./evaluations.ts";
 export { Field } from "./field.ts";
 
 /** About half of what a laptop does in a millisecond, so that a budget holds on a slow machine. */
@@ -20,6 +21,8 @@ export interface Limits {
   readonly budgetMs?: number;
   /** Actions this close to the best get their exact score; the rest are only known to be worse. */
   readonly margin?: number;
+  /** `byTerritory` unless given. */
+  readonly evaluate?: Evaluation;
   /** What the thief gains for each barrier that the police spends. */
   readonly barrierWorth?: number;
 }
@@ -51,19 +54,20 @@ interface Guess {
  */
 export function* deepen(view: View, limits: Limits): Generator<Ranking> {
   const { rules, board, role, cell } = view;
-  const { budgetMs = Infinity, margin = 0, barrierWorth = 0 } = limits;
+  const { budgetMs = Infinity, margin = 0, evaluate = byTerritory, barrierWorth = 0 } = limits;
   const policeMoves = rules.maxSteps - view.step;
-  const guesses = guessesFrom(view.belief);
+  const guesses = guessesFrom(view);
   // Enough for one round whatever the budget: at most 45 leaves for each of 5 moves and each guess.
   const leastEffort = 250 * guesses.length * (12 + board.exits.length ** 2 / 32);
   const search = new AlphaBeta({
     board,
     barriersLeft: barriersLeft(rules, board),
     policeMoves,
+    evaluate,
     barrierWorth,
     effortLimit: Math.max(leastEffort, budgetMs * EFFORT_PER_MS),
   });
-  const captureWorth = 20 * TERRITORY_WORTH * board.exits.length;
+  const captureWorth = 20 * CELL_WORTH * board.exits.length;
   const sign = role === "thief" ? 1 : -1;
   let actions = actionsOf(rules, board, role, cell);
 
@@ -103,13 +107,16 @@ export function rank(
   return deepest;
 }
 
-function guessesFrom({ chances, certain, likeliest }: Belief): Guess[] {
-  if (certain) return [{ cell: likeliest, chance: 1 }];
-  const likely = chances.map((chance, cell) => ({ cell, chance }))
-    .sort((a, b) => b.chance - a.chance);
+/** The opponent's cells that matter most: the likely ones, and of those the near ones. */
+function guessesFrom({ belief, board, cell: own }: View): Guess[] {
+  if (belief.certain) return [{ cell: belief.likeliest, chance: 1 }];
+  const distances = distancesFrom(board, own);
+  const weightOf = ({ cell, chance }: Guess): number => chance / (2 + distances[cell]);
+  const possible = belief.chances.map((chance, cell) => ({ cell, chance }))
+    .filter(({ chance }) => chance > 0).sort((a, b) => weightOf(b) - weightOf(a));
   const guesses: Guess[] = [];
   let covered = 0;
-  for (const guess of likely) {
+  for (const guess of possible) {
     if (covered >= COVERAGE || guesses.length === MAX_GUESSES) break;
     guesses.push(guess);
     covered += guess.chance;
