@@ -55,12 +55,16 @@ function pairWithTurns(
   turns: readonly KeptTurn[],
 ): Paired {
   const commits = turns.map((turn) => turn.commit.toLowerCase());
-  const stepOfCommit = new Map(commits.map((commit, at) => [commit, at + 1]));
+  let steps: Map<string | null, number> | undefined;
+  const search = ({ commit, payload }: Revealed): number | undefined => {
+    if (isDeclaration(payload)) return undefined;
+    return (steps ??= new Map(commits.map((known, at) => [known, at + 1]))).get(commit);
+  };
   const bound = new Map<number, Revealed>(), strays = new Map<number, Revealed>();
   const faults: Fault[] = [];
   let reached = 0, undelivered = 0;
   for (const record of records) {
-    const step = stepOfCommit.get(record.commit ?? "");
+    const step = record.commit === commits[reached] ? reached + 1 : search(record);
     if (step !== undefined) {
       if (step <= reached) faults.push(disorder(role, step, reached));
       bound.set(step, record);

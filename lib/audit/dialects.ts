@@ -1,7 +1,7 @@
 /** What a turn's payload says about the board, in each spelling that league teams use. */
 import type { Point } from "../chase/mod.ts";
 import type { ClaimResponse } from "../protocol/wire.ts";
-import { asFields, asList, asPoint, asResponse, asText, type Fields } from "./loose.ts";
+import { asFields, asList, asPoint, asResponse, type Fields, parsed } from "./loose.ts";
 import { remembering } from "./memo.ts";
 
 /** A sealed move. `offset` is in rows and columns, and null for a barrier with no direction. */
@@ -67,14 +67,6 @@ const listedIn = remembering((list) => pointsOf(parsed(list)));
 function pointsOf(value: unknown): Point[] | undefined {
   const points = asList(value)?.map(asPoint);
   return points?.every((point) => point !== null) ? points : undefined;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return /^[[{]/.test(text) ? JSON.parse(text) : null;
-  } catch {
-    return null;
-  }
 }
 
 const TOKEN = /^(?:(MOVE|BARRIER|PLACE)(?:[:_ ]|$))?(.*)$/;

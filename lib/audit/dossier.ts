@@ -1,15 +1,18 @@
-import { type Frame, rival, type Role } from "../chase/mod.ts";
+import { rival, type Role } from "../chase/mod.ts";
 import type { Terms } from "../protocol/terms.ts";
 import { frameOf, type Turn } from "../protocol/wire.ts";
 import type { Evidence } from "./evidence.ts";
 
-/** A live turn as the audit and our logs keep it. A frame takes half the time of a grid to read. */
-export type KeptTurn = Omit<Turn, "smell_grid"> & { readonly scent: Frame | null };
+/**
+ * A live turn as the audit and our logs keep it. `scent` is one number for each cell, joined by
+ * commas: grids would be most of the cost of reading a log, and half of them are never looked at.
+ */
+export type KeptTurn = Omit<Turn, "smell_grid"> & { readonly scent: string | null };
 
 export function kept(terms: Terms, turns: readonly Turn[]): KeptTurn[] {
   return turns.map(({ smell_grid, ...turn }) => ({
     ...turn,
-    scent: frameOf(terms.board_size, smell_grid),
+    scent: frameOf(terms.board_size, smell_grid)?.join() ?? null,
   }));
 }
 
@@ -56,15 +59,11 @@ export function dossierOf(evidence: Evidence): Dossier {
   return { terms, number, holder: role, gameUid, greetingNonces, sides };
 }
 
-/** `ours` with the other team's log of the same sub-game: each one's records, as the other saw play. */
+/** `ours` with the other team's log of the sub-game: each side's records, and its turns as they arrived. */
 export function joined(ours: Dossier, theirs: Dossier): Dossier {
-  const side = (own: Dossier, witness: Dossier): Side => {
-    const told = own.sides[own.holder], seen = witness.sides[own.holder].turns;
-    const turns = seen ? [...seen, ...told.turns?.slice(seen.length) ?? []] : told.turns;
-    return { ...told, turns };
-  };
-  const other = side(theirs, ours), seen = ours.sides[rival(ours.holder)].turns;
-  // A turn that never reached us was not played as far as our result goes.
-  const sides = byRole(ours.holder, side(ours, theirs), { ...other, turns: seen ?? other.turns });
-  return { ...ours, sides };
+  const { holder } = ours, own = ours.sides[holder], heard = theirs.sides[holder].turns;
+  // Our own last turn may never have arrived, and was played all the same.
+  const turns = heard ? [...heard, ...own.turns?.slice(heard.length) ?? []] : own.turns;
+  const other = { ...theirs.sides[rival(holder)], turns: ours.sides[rival(holder)].turns };
+  return { ...ours, sides: byRole(holder, { ...own, turns }, other) };
 }

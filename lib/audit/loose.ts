@@ -49,6 +49,15 @@ export function asResponse(value: unknown): ClaimResponse | null {
   return { claim: asPoint(fields.claim), caught: fields.caught };
 }
 
+/** The array or object that a text spells in JSON. */
+export function parsed(text: string): unknown {
+  try {
+    return /^[[{]/.test(text) ? JSON.parse(text) : null;
+  } catch {
+    return null;
+  }
+}
+
 export function samePoint(a: Point | null | undefined, b: Point | null | undefined): boolean {
   return a && b ? a[0] === b[0] && a[1] === b[1] : !a && !b;
 }

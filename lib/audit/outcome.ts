@@ -24,21 +24,20 @@ export function checkOutcome(
       : `the moves end in ${ending} at step ${steps}`;
     return fault("illegal", by, steps, `${verb} ${printable(claim, 40)}, but ${truth}`);
   };
-  /** `spare` is how many more thief turns the claimant may have known of. */
-  const fits = (claim: string, spare: number): boolean => {
+  const fits = (claim: string): boolean => {
     if (ending !== null) return claim === ending;
     if (claim === "capture") return peril !== "free";
-    return (peril === "free" || peril === "unknown") && steps + spare >= rules.maxSteps;
+    return (peril === "free" || peril === "unknown") && steps + undelivered >= rules.maxSteps;
   };
   const decisive = (claim: string | null): claim is string =>
     claim === "capture" || claim === "survival";
 
   // A log that keeps only the opponent's claim has nothing to hold that claim against.
   const heard = sides[other].records !== null;
-  if (heard && decisive(theirs) && !fits(theirs, undelivered)) {
+  if (heard && decisive(theirs) && !fits(theirs)) {
     return untrue(other, "claims", theirs);
   }
-  if (decisive(recorded) && !fits(recorded, 0)) return untrue(holder, "records", recorded);
+  if (decisive(recorded) && !fits(recorded)) return untrue(holder, "records", recorded);
   if (recorded !== null && !decisive(recorded) && ending !== null && thiefSeen) {
     // The thief's last turn may have been lost on the way, unless the police shows that it came.
     const arrived = holder === "police" ? sides.thief.turns !== null : theirs === ending;

@@ -4,7 +4,7 @@ import type { Intent } from "../protocol/payloads.ts";
 import { frameOf } from "../protocol/wire.ts";
 import type { Seal } from "./binding.ts";
 import type { Dossier } from "./dossier.ts";
-import { asFields, asNumber, asText } from "./loose.ts";
+import { asFields, asList, asNumber, asText, parsed } from "./loose.ts";
 import { readDossier } from "./reading.ts";
 import type { Stride } from "./track.ts";
 
@@ -69,7 +69,12 @@ export function hintOf({ entry }: Stride): string {
 
 /** The scent that a turn carried. Some teams seal it too. */
 export function scentOf(size: number, { entry: { turn, record } }: Stride): Frame | null {
-  if (turn !== null) return turn.scent?.length === size * size ? turn.scent : null;
+  if (turn !== null) {
+    const cells = asList(parsed(`[${turn.scent}]`));
+    return cells?.length === size * size && cells.every((cell) => typeof cell === "number")
+      ? cells
+      : null;
+  }
   const sealed = asFields(record?.payload.smell_grid);
   if (sealed === null) return null;
   const cells = Object.entries(sealed).map(([cell, value]) => [cell, asNumber(value) ?? 0]);

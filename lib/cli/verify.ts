@@ -21,7 +21,7 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
   for await (const report of verify(operands.length > 0 ? operands : ["logs"], progress)) {
     for (const finding of report.files) tally(files, finding);
     if (report.series !== null) tally(series, report.series);
-    pending.push(...options.json ? jsonLines(report) : textLines(report));
+    for (const line of options.json ? jsonLines(report) : textLines(report)) pending.push(line);
     if (performance.now() - flushedAt > FLUSH_MS) flush();
   }
   if (!options.json) pending.push("", summary(files, series));

@@ -12,6 +12,7 @@ type Output<Name extends TaskName> = ReturnType<typeof TASKS[Name]>;
 const LOGS_PER_WORKER = 400;
 const MAX_WORKERS = 8;
 const BATCH = 48;
+const COLLECT_EVERY = 800;
 
 export interface Crew extends Disposable {
   /** Runs a task on each job, and yields the outputs in the jobs' order. */
@@ -21,8 +22,27 @@ export interface Crew extends Disposable {
   ): AsyncGenerator<[Job, Output<Name>]>;
 }
 
+let sinceCollection = 0, collect: (() => void) | undefined;
+
 export function perform(task: TaskName, inputs: readonly unknown[]): unknown[] {
+  sinceCollection += inputs.length;
+  if (sinceCollection > COLLECT_EVERY) {
+    sinceCollection = 0;
+    collectGarbage();
+  }
   return inputs.map((input) => TASKS[task](input as never));
+}
+
+/**
+ * Each `node:crypto` hash leaves native memory that only a full collection frees. Our heap stays so
+ * small that V8 sees no reason for one, and 10,000 logs would pile up 200 MB.
+ */
+function collectGarbage(): void {
+  if (collect === undefined) {
+    process.getBuiltinModule("node:v8").setFlagsFromString("--expose-gc");
+    collect = process.getBuiltinModule("node:vm").runInNewContext("gc") as () => void;
+  }
+  collect();
 }
 
 export function crewFor(logs: number): Crew {

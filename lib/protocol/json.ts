@@ -86,13 +86,16 @@ function endOfString(text: string, at: number): number {
 /** Python's spelling of a number that a plain one would misspell, else null. */
 function exactSpelling(token: string, isFloat: boolean): string | null {
   const value = Number(token);
-  if (isFloat ? !Number.isInteger(value) : Number.isSafeInteger(value)) return null;
+  if (isFloat ? value % 1 !== 0 && Number.isFinite(value) : Number.isSafeInteger(value)) {
+    return null;
+  }
   if (!/^-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d+)?$/.test(token)) return null;
-  return isFloat ? pythonFloat(value) : token;
+  // A float too large for a double stays as it came, so that it can be written down again.
+  return isFloat && Number.isFinite(value) ? pythonFloat(value) : token;
 }
 
 function restored(value: unknown, exact: readonly ExactNumber[]): unknown {
-  if (typeof value === "number" && value >= FIRST_STAND_IN && value < Infinity) {
+  if (typeof value === "number" && value >= FIRST_STAND_IN) {
     return JSON.rawJSON(exact[(value - FIRST_STAND_IN) / 2].spelling);
   }
   if (Array.isArray(value)) {
@@ -114,7 +117,22 @@ export function plain(value: unknown): unknown {
 
 /** The text of Python's `json.dumps` with sorted keys, no spaces and `ensure_ascii=False`. */
 export function canonical(value: unknown): string {
-  return dumps(value, ",", ":");
+  return stringifiesAlike(value) ? JSON.stringify(value ?? null) : dumps(value, ",", ":");
+}
+
+/** Whether the keys are in order already, and every number is one that both languages spell alike. */
+function stringifiesAlike(value: unknown): boolean {
+  if (typeof value === "number") {
+    return Number.isInteger(value) || (Number.isFinite(value) && Math.abs(value) >= 1e-4);
+  }
+  if (typeof value !== "object" || value === null) return true;
+  if (Array.isArray(value)) return value.every(stringifiesAlike);
+  let previous = "";
+  for (const key in value) {
+    if (byCodePoint(previous, key) > 0) return false;
+    if (!stringifiesAlike((value as Record<string, unknown>)[previous = key])) return false;
+  }
+  return true;
 }
 
 /** {@link canonical} with a space after each separator, which only the settlement hash uses. */
@@ -122,12 +140,8 @@ export function spaced(value: unknown): string {
   return dumps(value, ", ", ": ");
 }
 
-const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
-
 function dumps(value: unknown, comma: string, colon: string): string {
-  if (typeof value === "string") {
-    return NEEDS_ESCAPE.test(value) ? JSON.stringify(value) : `"${value}"`;
-  }
+  if (typeof value === "string") return JSON.stringify(value);
   if (typeof value === "number") {
     return Number.isInteger(value) ? String(value) : pythonFloat(value);
   }

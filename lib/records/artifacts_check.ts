@@ -16,6 +16,8 @@ import { type ConfigFacts, type Finding, type LogFacts, unreadable } from "./log
 import { attempt, readDocument, UnreadableFile } from "./log_file.ts";
 import type { ArtifactSet } from "./log_sets.ts";
 
+const MAX_NOTES = 30;
+
 /** One team's set, with what its sub-games' checks learned. */
 export interface Account {
   readonly set: ArtifactSet;
@@ -61,11 +63,13 @@ function readResult(path: string): Fields {
 
 function findingOf({ set, logs }: Account, { checked, notes, discrepancies }: Tally): Finding {
   const path = set.result ?? set.declaration ?? set.configs[0]?.path ?? set.folder;
-  const [first, ...others] = discrepancies;
-  if (first === undefined) return { path, verdict: "verified", checked, notes };
+  const [first, ...others] = discrepancies, all = [...others.map(({ reason }) => reason), ...notes];
+  if (all.length > MAX_NOTES) {
+    all.splice(MAX_NOTES, Infinity, `And ${all.length - MAX_NOTES} more.`);
+  }
+  if (first === undefined) return { path, verdict: "verified", checked, notes: all };
   // The files are one team's, and it is named by the role it had in that sub-game.
   const by = logs.find(({ number }) => number === first.number)?.role ?? null;
-  const all = [...others.map(({ reason }) => reason), ...notes];
   return { path, verdict: first.kind, checked, notes: all, by, step: null, reason: first.reason };
 }
 

@@ -3,7 +3,7 @@ import { kept } from "../audit/dossier.ts";
 import { bareCommit, gitCommitOf, readRecord } from "../audit/records.ts";
 import type { Verdict } from "../audit/verdict.ts";
 import { type Result, type Role, winnerOf } from "../chase/mod.ts";
-import { parseExact } from "../protocol/json.ts";
+import { canonical, parseExact } from "../protocol/json.ts";
 import { artifactName } from "./artifacts_names.ts";
 import {
   agreedPart,
@@ -133,11 +133,11 @@ function hashCheckOf(records: readonly unknown[]): object {
   };
 }
 
-/** A log as text, with each record and turn on one line: half the bytes, and easy to search. */
+/** A log as text, with each record and turn on one line, spelled exactly as it is hashed. */
 export function logText(log: object): string {
   const fields = Object.entries(log).map(([key, value]) => {
     const text = Array.isArray(value) && value.length > 0
-      ? `[\n  ${value.map((item) => JSON.stringify(item)).join(",\n  ")}\n]`
+      ? `[\n  ${value.map(canonical).join(",\n  ")}\n]`
       : JSON.stringify(value, null, 2);
     return `"${key}": ${text}`.replaceAll("\n", "\n  ");
   });

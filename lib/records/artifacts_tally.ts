@@ -76,8 +76,10 @@ export function checkScores(result: Fields, scoring: Scoring, tally: Tally): voi
     );
     return;
   }
-  const pair = { ours, theirs };
-  const settled = rows.map((row, at) => settle(row, at + 1, scoring, pair, tally));
+  const pair = { ours, theirs }, numbers = new Set(rows.map(numberOf));
+  if (numbers.size < rows.length) contradict(tally, null, "The result lists a sub-game twice.");
+  else if (numberOf(rows.at(-1)!) !== rows.length) tally.notes.push("The result skips a sub-game.");
+  const settled = rows.map((row, at) => settle(row, numberOf(row) ?? at + 1, scoring, pair, tally));
   tally.checked.push("scores");
   if (!settled.every((row) => row !== null)) return;
   checkTotals(asFields(result.final_result) ?? {}, settled, scoring, pair, tally);
@@ -105,8 +107,7 @@ function settle(
     due = { ...due, winner_group: named };
   }
   for (const key of ROW_KEYS.filter((key) => differ(row[key], due[key]))) {
-    const gives = key === "sub_game_number" ? "its place in the series" : `a ${result}`;
-    const reason = `has the ${key} ${shown(row[key])}, but ${gives} gives ${shown(due[key])}`;
+    const reason = `has the ${key} ${shown(row[key])}, but a ${result} gives ${shown(due[key])}`;
     contradict(tally, number, `Sub-game ${number} ${reason}.`);
   }
   return due;

@@ -18,6 +18,8 @@ import { termsOfLog, termsProblem, type TermsSource } from "./log_terms.ts";
 
 export { UnreadableFile } from "./log_file.ts";
 
+const MAX_SUB_GAMES_IN_FILE = 100;
+
 /** One sub-game as one team saved it. All its text is outside text. */
 export interface Log {
   readonly path: string;
@@ -49,14 +51,20 @@ export function readLogs(
   if (records === null) {
     throw new UnreadableFile(path, "This is not a log: it has no list of records.");
   }
-  const format = asFields(document.gridlock)?.format ?? FORMAT_VERSION;
+  const format = asInteger(asFields(document.gridlock)?.format) ?? FORMAT_VERSION;
   if (format !== FORMAT_VERSION) {
-    const reason = `The log has format ${
-      JSON.stringify(format)
-    }, and this Gridlock reads format ${FORMAT_VERSION}. Update Gridlock.`;
+    const reason =
+      `The log has format ${format}, not ${FORMAT_VERSION}. Update Gridlock to read it.`;
     throw new UnreadableFile(path, reason);
   }
-  return partsOf(records).map((part) => logOf(path, document, part, config));
+  const parts = document.summary === undefined ? partsOf(records) : [{ number: null, records }];
+  if (parts.length > MAX_SUB_GAMES_IN_FILE) {
+    throw new UnreadableFile(
+      path,
+      `It holds more than ${MAX_SUB_GAMES_IN_FILE} sub-games, the limit.`,
+    );
+  }
+  return parts.map((part) => logOf(path, document, part, config));
 }
 
 /** A broken config is the series' fault to report; the log can be read without it. */

@@ -76,7 +76,7 @@ function summaryFault({ document, dossier: { holder, sides }, result }: Log): Fa
 
 function digestFault({ document, dossier }: Log, checked: string[], notes: string[]): Fault | null {
   const agreement = asFields(document.mutual_agreement), stated = asText(agreement?.sha256);
-  if (stated === null) return null;
+  if (stated === null || document.summary === undefined) return null;
   const { records } = document;
   const holds = stated === hashOf(records) || stated === sha256(spaced(records));
   // Only the league's shape of this block promises a digest of the records.

@@ -115,7 +115,7 @@ function configFactsOf(path: string, config: Fields, log: Log | undefined): Conf
     sha256 === hashOf({ ...agreed, _note: config._note }) || sha256 === hashOf(config.terms);
   const terms = log?.termsFrom === "log" ? termsIn(config) : null;
   const state = !holds
-    ? (sha256 === null || "terms" in config ? "foreign" : "altered")
+    ? (sha256 === null || "terms" in config || !("config_name" in config) ? "foreign" : "altered")
     : (terms && canonical(terms) !== canonical(log!.dossier.terms) ? "other terms" : "holds");
   const number = asInteger(config.sub_game_number);
   return {

@@ -1,5 +1,5 @@
 /** Reads an artifact from disk, and says plainly what is wrong with a file that is not one. */
-import { asFields, type Fields } from "../audit/loose.ts";
+import { asFields, type Fields, parsed } from "../audit/loose.ts";
 import { UserError } from "../errors.ts";
 import { parseExact } from "../protocol/json.ts";
 import { messageOf, printable } from "../text.ts";
@@ -34,15 +34,8 @@ export function readDocument(path: string): Fields {
 /** The fields that come before a log's records, its summary among them, without parsing the rest. */
 export function readHead(path: string): Fields {
   const text = readText(path), records = '"records":';
-  try {
-    const head = asFields(
-      JSON.parse(`${text.slice(0, text.indexOf(records) + records.length)}[]}`),
-    );
-    if (head?.summary !== undefined) return head;
-  } catch {
-    // The file is laid out in some other way.
-  }
-  return readDocument(path);
+  const head = asFields(parsed(`${text.slice(0, text.indexOf(records) + records.length)}[]}`));
+  return head?.summary === undefined ? readDocument(path) : head;
 }
 
 function readText(path: string): string {

@@ -11,7 +11,7 @@ import {
 } from "../audit/loose.ts";
 import type { Fields } from "../audit/loose.ts";
 import { payloadOf } from "../audit/records.ts";
-import { type Frame, rival, type Role } from "../chase/mod.ts";
+import { rival, type Role } from "../chase/mod.ts";
 
 /** One sub-game of a log file. */
 export interface Part {
@@ -89,7 +89,7 @@ function turnsIn(value: unknown, sender: Role): KeptTurn[] {
       sender,
       commit,
       hint: asText(turn.hint) ?? "",
-      scent: asFrame(turn.scent),
+      scent: asText(turn.scent),
       timestamp: asText(turn.timestamp) ?? "",
       barrier_placed: asPoint(turn.barrier_placed),
       capture_claim: asPoint(turn.capture_claim),
@@ -98,9 +98,4 @@ function turnsIn(value: unknown, sender: Role): KeptTurn[] {
     });
   }
   return turns;
-}
-
-function asFrame(value: unknown): Frame | null {
-  const cells = asList(value);
-  return cells?.every((cell) => typeof cell === "number") ? cells : null;
 }

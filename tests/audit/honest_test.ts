@@ -1,7 +1,7 @@
 /** Honest play in every form that the league has been seen to give it. None may be accused. */
 import assert from "node:assert/strict";
 import { kept } from "../../lib/audit/dossier.ts";
-import { auditSubGame, dossierOf, judge, stepsOf, subGameOf } from "../../lib/audit/mod.ts";
+import { auditSubGame, dossierOf, joined, judge, stepsOf, subGameOf } from "../../lib/audit/mod.ts";
 import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { canonical, parseExact } from "../../lib/protocol/json.ts";
 import { seal, sha256 } from "../../lib/protocol/seal.ts";
@@ -232,6 +232,28 @@ honest(
   undefined,
   /thief's hints were true in 2 of the 3/,
 );
+
+Deno.test("joining two accounts accuses nobody of a last turn that was lost on the way", () => {
+  const oneSided = (dossier) => {
+    const { holder, sides } = dossier, unseen = { records: null, turns: null, claim: null };
+    return {
+      ...dossier,
+      sides: { [holder]: { ...sides[holder], turns: null }, [rival(holder)]: unseen },
+    };
+  };
+  for (const game of [{}, CAPTURES.claim]) {
+    const { police, thief } = scene(game);
+    police.received.pop();
+    police.result = thief.reveal.result_claim = "timeout";
+    const views = (evidence) => [dossierOf(evidence), oneSided(dossierOf(evidence))];
+    for (const ours of views(police)) {
+      for (const theirs of views(thief)) {
+        assertVerdict(judge(joined(ours, theirs)), "verified");
+        assertVerdict(judge(joined(theirs, ours)), "verified");
+      }
+    }
+  }
+});
 
 Deno.test("when every record fails, the notes point at serialisation", () => {
   const { police } = scene();
