@@ -27,7 +27,8 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
 
 async function serveStdio(table: Table, server: Server): Promise<ExitStatus> {
   const { promise: ended, resolve: end } = Promise.withResolvers<ExitStatus>();
-  server.onerror = (error) => console.error(`Ignored input: ${printable(messageOf(error), 200)}`);
+  server.onerror = (error) =>
+    console.error(`Unreadable input: ${printable(messageOf(error), 200)}`);
   // The transport closes itself only when a message is too long to hold.
   server.onclose = () => end(1);
   process.stdout.on("error", () => end(0));

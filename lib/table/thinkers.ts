@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "node:timers";
 import { startWorker } from "../workers.ts";
 import type { Choice } from "./games/game.ts";
 import { Gauge, type Limits, type Ranking } from "./search/effort.ts";
@@ -5,8 +6,11 @@ import { Gauge, type Limits, type Ranking } from "./search/effort.ts";
 /** More searches than this wait their turn, which bounds the memory that they take together. */
 export const MAX_SEARCHES = 4;
 
-/** A search that runs this long is likely to be overlapped by another. */
-const LONG_SEARCH_MS = 250;
+/** One for a long analysis, and one for whatever is played meanwhile. */
+const WARM_WORKERS = 2;
+
+/** A chat client keeps its server for days, so unused Workers give their memory back. */
+const RETIRE_MS = 5 * 60 * 1000;
 
 /** What each task gives. */
 export interface Results {
@@ -30,6 +34,7 @@ export class Thinkers implements Disposable {
   readonly #idle: Worker[] = [];
   readonly #busy = new Map<Worker, Gauge>();
   readonly #waiting: (() => void)[] = [];
+  readonly #retirement = setTimeout(() => this.#retire(), RETIRE_MS).unref();
 
   /** Rejects as soon as `signal` aborts, and stops the search. */
   think<Task extends keyof Results>(
@@ -51,15 +56,24 @@ export class Thinkers implements Disposable {
     return promise.finally(() => signal.removeEventListener("abort", cancel));
   }
 
-  /** Starts a Worker ahead of need, so that the next search does not wait for one to load. */
+  /** Starts Workers ahead of need, as starting one holds up every call for some milliseconds. */
   warm(): void {
-    if (this.#idle.length === 0 && this.#busy.size < MAX_SEARCHES) this.#idle.push(newWorker());
+    while (this.#idle.length + this.#busy.size < WARM_WORKERS) this.#idle.push(newWorker());
+    this.#retirement.refresh();
   }
 
   [Symbol.dispose](): void {
     this.#waiting.length = 0;
-    for (const gauge of this.#busy.values()) gauge.stop();
-    for (const worker of [...this.#idle.splice(0), ...this.#busy.keys()]) worker.terminate();
+    clearTimeout(this.#retirement);
+    this.#retire();
+    for (const [worker, gauge] of this.#busy) {
+      gauge.stop();
+      worker.terminate();
+    }
+  }
+
+  #retire(): void {
+    for (const worker of this.#idle.splice(0)) worker.terminate();
   }
 
   #dispatch(): void {
@@ -69,14 +83,13 @@ export class Thinkers implements Disposable {
   async #run<Task extends keyof Results>(job: Job<Task>, gauge: Gauge): Promise<Results[Task]> {
     const worker = this.#idle.pop() ?? newWorker();
     this.#busy.set(worker, gauge);
-    const spare = setTimeout(() => this.warm(), LONG_SEARCH_MS);
     try {
       const answer = await ask(worker, job, gauge);
       this.#idle.push(worker);
+      this.#retirement.refresh();
       if ("error" in answer) throw answer.error;
       return answer.result as Results[Task];
     } finally {
-      clearTimeout(spare);
       this.#busy.delete(worker);
       this.#dispatch();
     }

@@ -65,7 +65,7 @@ Deno.test("mcp answers a script that closes its input, with nothing else on stdo
   const answers = stdout.trimEnd().split("\n").map((line) => JSON.parse(line));
   assert.deepEqual([code, ...answers.map(({ id }) => id)], [0, 1, 2]);
   assert.equal(answers[1].result.structuredContent.history.length, 1);
-  assert.match(stderr, /Ignored input/);
+  assert.match(stderr, /Unreadable input/);
 });
 
 Deno.test("mcp --http gives each session its own lock, and games outlive a session", async () => {

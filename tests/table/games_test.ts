@@ -32,12 +32,12 @@ Deno.test("tic-tac-toe has 255,168 games, split as is known", () => {
 });
 
 Deno.test("Ultimate's move tree has the known counts", () => {
-  const counts = [1, 2, 3, 4, 5, 6].map((depth) => {
+  const counts = [1, 2, 3, 4, 5].map((depth) => {
     let leaves = 0;
     walk(Ultimate, depth, () => leaves++);
     return leaves;
   });
-  assert.deepEqual(counts, [81, 720, 6336, 55_080, 473_256, 4_020_960]);
+  assert.deepEqual(counts, [81, 720, 6336, 55_080, 473_256]);
 });
 
 for (

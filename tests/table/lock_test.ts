@@ -54,12 +54,27 @@ Deno.test("bestProbe finds Knuth's opening for classic Mastermind", () => {
   assert.deepEqual(probe, { guess: "1122", worstCase: 256, exact: true });
 });
 
+Deno.test("bestProbe is as good as trying every code", () => {
+  const codes = candidatesAfter(DEFAULT_LOCK, []);
+  for (const history of [[], [{ action: "probe", guess: "AAB", aligned: 0, displaced: 1 }]]) {
+    const left = candidatesAfter(DEFAULT_LOCK, history);
+    const least = Math.min(...codes.map((guess) => worstCaseOf(left, guess)));
+    assert.equal(bestProbe(DEFAULT_LOCK, left).worstCase, least);
+  }
+});
+
 Deno.test("a large lock is played approximately, and a larger one refused", () => {
   const rules = { length: 5, alphabet: "ABCDEF", attempts: 10 };
-  const codes = candidatesAfter(rules, []), probe = bestProbe(rules, codes);
+  const left = candidatesAfter(rules, [{
+    action: "probe",
+    guess: "AAAAA",
+    aligned: 0,
+    displaced: 0,
+  }]);
+  const probe = bestProbe(rules, left);
   assert.equal(probe.exact, false);
-  assert.equal(probe.worstCase, worstCaseOf(codes, probe.guess));
-  assert.ok(solve(rules, "FADED") <= 8);
+  assert.equal(probe.worstCase, worstCaseOf(left, probe.guess));
+  assert.ok(probe.worstCase < left.length / 5);
   assert.throws(() => nextAttempt({ ...rules, length: 8 }, []), /1,679,616 codes.*refuses/);
 });
 

@@ -22,13 +22,15 @@ export function choose(seen: ChaseView, brain: string, effort: Effort): Choice {
 export function advise(seen: ChaseView, effort: Effort): Ranking<string> {
   const view = playerOf(seen, effort).view(), budgetMs = budgetMsOf(effort) / 2;
   const chosen = nameOf(view.cell, actionOf("solver", view, effort, budgetMs));
-  const { options, rounds } = rank(view, { budgetMs, margin: Infinity });
+  const captureAfter = (action: Action): number | null =>
+    view.belief.certain && !effort.gauge.stopped ? provedCapture(view, action) : null;
+  const allProved = actionsOf(RULES, view.board, view.role, view.cell)
+    .every((action) => captureAfter(action) !== null);
+  const enough = (): boolean => allProved || effort.gauge.stopped;
+  const { options, rounds } = rank(view, { budgetMs, margin: Infinity }, enough);
   const police = view.role === "police";
-  const moves = options.map(({ action, score }, done): RankedMove<string> => {
-    const move = nameOf(view.cell, action);
-    const moves = view.belief.certain && !effort.stoppedAt(done)
-      ? provedCapture(view, action)
-      : null;
+  const moves = options.map(({ action, score }): RankedMove<string> => {
+    const move = nameOf(view.cell, action), moves = captureAfter(action);
     if (moves === null) return { move, visits: 0, value: score };
     const value = police ? WIN_SCORE - moves : moves - WIN_SCORE;
     return { move, visits: 0, value, proven: police ? "win" : "loss" };
@@ -40,7 +42,8 @@ export function advise(seen: ChaseView, effort: Effort): Ranking<string> {
     iterations: moves.length,
     note: "best_move is what the solver would play, given where the scent puts the opponent. " +
       `A proven score is ${police ? "1e9 less" : "-1e9 plus"} the moves in which a perfect ` +
-      `police forces a capture. Any other is an estimate from ${count(rounds, "round")} ahead.`,
+      `police forces a capture.` +
+      (allProved ? "" : ` Any other is an estimate from ${count(rounds, "round")} ahead.`),
   };
 }
 

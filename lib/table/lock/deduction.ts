@@ -63,13 +63,7 @@ export function worstCaseOf(
 
 /** The probe whose worst answer leaves the fewest of the candidates, preferring one of them. */
 export function bestProbe(rules: LockRules, candidates: readonly string[]): Probe {
-  const affordable = Math.floor(COMPARISON_BUDGET / candidates.length);
-  const exact = affordable >= codeCount(rules);
-  const share = exact ? Infinity : affordable / 2;
-  const guesses = [
-    ...spread(candidates.length, share).map((index) => candidates[index]),
-    ...spread(codeCount(rules), share).map((index) => codeAt(rules, index)),
-  ];
+  const { guesses, exact } = probesToWeigh(rules, candidates);
   let best = { guess: candidates[0], worstCase: Infinity, exact };
   for (const guess of guesses) {
     const worstCase = worstCaseOf(candidates, guess, best.worstCase);
@@ -90,6 +84,34 @@ export function nextAttempt(
   }
   const { guess, exact } = bestProbe(rules, candidates);
   return { action: "probe", guess, exact };
+}
+
+function probesToWeigh(
+  rules: LockRules,
+  candidates: readonly string[],
+): { guesses: string[]; exact: boolean } {
+  if (candidates.length === codeCount(rules)) {
+    return { guesses: openings(rules.alphabet, rules.length, rules.length), exact: true };
+  }
+  const affordable = Math.floor(COMPARISON_BUDGET / candidates.length);
+  const exact = affordable >= codeCount(rules);
+  const share = exact ? Infinity : affordable / 2;
+  const guesses = [
+    ...spread(candidates.length, share).map((index) => candidates[index]),
+    ...spread(codeCount(rules), share).map((index) => codeAt(rules, index)),
+  ];
+  return { guesses, exact };
+}
+
+/** While any code is possible, probes differ only in how they repeat glyphs: AAA, AAB, ABC. */
+function openings(glyphs: string, length: number, longestRun: number): string[] {
+  if (length === 0) return [""];
+  const found: string[] = [];
+  for (let run = Math.min(length, longestRun); run > 0 && glyphs !== ""; run--) {
+    const rests = openings(glyphs.slice(1), length - run, run);
+    found.push(...rests.map((rest) => glyphs[0].repeat(run) + rest));
+  }
+  return found;
 }
 
 function codeAt({ alphabet, length }: LockRules, index: number): string {

@@ -47,20 +47,19 @@ export function codeCount({ alphabet, length }: LockRules): number {
   return alphabet.length ** length;
 }
 
+// By glyph, how many the secret has that are not yet matched. All zero between calls.
+const unmatched = new Uint8Array(128);
+
 /** Mastermind's answer to a guess: each glyph of the secret is matched at most once. */
 export function feedback(secret: string, guess: string): Feedback {
   let aligned = 0, shared = 0;
-  // A bit for each slot of the secret that a glyph of the guess has already matched.
-  let matched = 0;
-  for (let slot = 0; slot < guess.length; slot++) {
-    const glyph = guess.charCodeAt(slot);
-    if (glyph === secret.charCodeAt(slot)) aligned++;
-    for (let other = 0; other < secret.length; other++) {
-      if (matched & (1 << other) || secret.charCodeAt(other) !== glyph) continue;
-      matched |= 1 << other;
-      shared++;
-      break;
-    }
+  for (let slot = 0; slot < secret.length; slot++) unmatched[secret.charCodeAt(slot)]++;
+  for (let slot = 0; slot < secret.length; slot++) {
+    const glyph = guess.charCodeAt(slot), matches = Number(unmatched[glyph] > 0);
+    aligned += Number(glyph === secret.charCodeAt(slot));
+    shared += matches;
+    unmatched[glyph] -= matches;
   }
+  for (let slot = 0; slot < secret.length; slot++) unmatched[secret.charCodeAt(slot)] = 0;
   return { aligned, displaced: shared - aligned };
 }

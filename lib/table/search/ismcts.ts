@@ -1,6 +1,7 @@
 import type { Effort, RankedMove, Ranking } from "./effort.ts";
 import { playOut, pointsOf, type SampledPosition, type Seat } from "./position.ts";
 import { shuffledMoves, UNDECIDED } from "./position.ts";
+import { treeMemory } from "./tree_memory.ts";
 import { curiosityAt } from "./ucb.ts";
 
 const EXPLORATION = 0.7;
@@ -61,8 +62,8 @@ class Tree {
     this.#effort = effort;
     this.#nodeLength = position.moveCount * FIELDS;
     const capacity = Math.floor(effort.treeBytes / (this.#nodeLength * 4 + INDEX_BYTES));
-    this.#edges = new Int32Array(capacity * this.#nodeLength);
-    this.#terms = new Float32Array(this.#edges.buffer);
+    this.#edges = treeMemory(effort.treeBytes)(Int32Array, capacity * this.#nodeLength);
+    this.#terms = new Float32Array(this.#edges.buffer, 0, this.#edges.length);
     this.#moves = new Uint8Array(position.moveCount);
     this.#nodeHere();
   }
@@ -105,9 +106,11 @@ class Tree {
     const key = this.#position.knownTo(this.#soleObserver ?? turn);
     const known = nodes.get(key);
     if (known !== undefined || this.#used === this.#edges.length) return known;
-    nodes.set(key, this.#used);
+    const node = this.#used;
     this.#used += this.#nodeLength;
-    return this.#used - this.#nodeLength;
+    this.#edges.fill(0, node, this.#used);
+    nodes.set(key, node);
+    return node;
   }
 
   /** UCB1, counting for each move only the visits at which it was legal. */

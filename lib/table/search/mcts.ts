@@ -1,6 +1,7 @@
 import type { Effort, RankedMove, Ranking } from "./effort.ts";
 import { DRAW, type OpenPosition, playOut, pointsOf, type Result } from "./position.ts";
 import { shuffledMoves, UNDECIDED } from "./position.ts";
+import { treeMemory } from "./tree_memory.ts";
 import { curiosityAt } from "./ucb.ts";
 
 const EXPLORATION = 0.8;
@@ -53,22 +54,24 @@ class Tree {
   readonly #path: number[] = [];
   /** By depth: the player there could have had a proven draw, and chose a poorer move to test. */
   readonly #forwentDraw: boolean[] = [];
-  #size = 1;
+  #size = 0;
 
   constructor(root: OpenPosition, effort: Effort) {
     const capacity = Math.floor(effort.treeBytes / NODE_BYTES);
+    const take = treeMemory(effort.treeBytes);
     this.#effort = effort;
     this.#rootTurn = root.turn;
-    this.#visits = new Uint32Array(capacity);
-    this.#points = new Uint32Array(capacity);
-    this.#promise = new Float32Array(capacity);
-    this.#doubt = new Float32Array(capacity);
-    this.#hasDrawnChild = new Uint8Array(capacity);
-    this.#firstChild = new Uint32Array(capacity);
-    this.#childCount = new Uint8Array(capacity);
-    this.#move = new Uint8Array(capacity);
-    this.#proof = new Uint8Array(capacity);
+    this.#visits = take(Uint32Array, capacity);
+    this.#points = take(Uint32Array, capacity);
+    this.#promise = take(Float32Array, capacity);
+    this.#doubt = take(Float32Array, capacity);
+    this.#firstChild = take(Uint32Array, capacity);
+    this.#hasDrawnChild = take(Uint8Array, capacity);
+    this.#childCount = take(Uint8Array, capacity);
+    this.#move = take(Uint8Array, capacity);
+    this.#proof = take(Uint8Array, capacity);
     this.#moves = new Uint8Array(root.moveCount);
+    this.#addLeaf(0);
     this.#expand(ROOT, root);
   }
 
@@ -129,10 +132,16 @@ class Tree {
     const count = shuffledMoves(position, this.#moves, this.#effort.dice);
     this.#firstChild[node] = this.#size;
     this.#childCount[node] = count;
-    for (let index = 0; index < count; index++) {
-      this.#promise[this.#size] = UNTRIED;
-      this.#move[this.#size++] = this.#moves[index];
-    }
+    for (let index = 0; index < count; index++) this.#addLeaf(this.#moves[index]);
+  }
+
+  #addLeaf(move: number): void {
+    const node = this.#size++;
+    this.#move[node] = move;
+    this.#promise[node] = UNTRIED;
+    this.#proof[node] = UNPROVEN;
+    this.#visits[node] = this.#points[node] = this.#doubt[node] = 0;
+    this.#childCount[node] = this.#hasDrawnChild[node] = 0;
   }
 
   /** The unproven child with the highest upper confidence bound. */

@@ -8,7 +8,7 @@ import type { Matches } from "../matches.ts";
 import { type Budget, Gauge } from "../search/effort.ts";
 import type { Thinkers } from "../thinkers.ts";
 import { Analysis, GameList, MoveResult, State } from "./game_results.ts";
-import { CHANGES, defineTool, type Progress, READS, type Tool } from "./tool.ts";
+import { CHANGES, defineTool, type Frozen, type Progress, READS, type Tool } from "./tool.ts";
 
 export interface GameSession {
   readonly matches: Matches;
@@ -28,9 +28,9 @@ const Depth = z.int().min(1).max(9).default(4).describe("Moves ahead, for minima
 const Iterations = z.int().min(1).max(MAX_ITERATIONS).optional()
   .describe("Iterations for each search, in place of a time. With a seed, they repeat exactly.");
 
-function algorithmArgument(list: "opponents" | "analysts"): z.ZodDefault<z.ZodEnum> {
+function algorithmArgument(list: "opponents" | "analysts"): z.ZodType<string> {
   return z.enum([...new Set(["auto", ...GAMES.flatMap((game) => game[list])])]).default("auto")
-    .describe("list_games says which suit each game. auto is the strongest of them.") as never;
+    .describe("list_games says which suit each game. auto is the strongest of them.");
 }
 
 function algorithmFor(game: Game, list: "opponents" | "analysts", wanted: string): string {
@@ -49,7 +49,7 @@ function budgetOf(session: GameSession, seconds: number, asked: number | undefin
   return iterations === undefined ? { seconds } : { iterations };
 }
 
-function stateOf(id: string, { setup }: Match, report: Report) {
+function stateOf(id: string, { setup }: Match, report: Report): Frozen<z.infer<typeof State>> {
   const { game, seat, opponent } = setup;
   return { game_id: id, game: game.name, you_are: seat + 1, ...report, opponent };
 }
@@ -112,7 +112,7 @@ export const GAME_TOOLS: readonly Tool<GameSession>[] = [
       const match = new Match({
         game,
         seat: input.play_as === 1 ? 0 : 1,
-        opponent: algorithmFor(game, "opponents", input.opponent as string),
+        opponent: algorithmFor(game, "opponents", input.opponent),
         limits: {
           budget: budgetOf(session, input.opponent_seconds, input.opponent_iterations),
           depth: input.minimax_depth,
@@ -120,7 +120,8 @@ export const GAME_TOOLS: readonly Tool<GameSession>[] = [
         },
         opening: input.opening ?? [],
       }, session.thinkers);
-      session.thinkers.warm();
+      // A server with an iteration budget is a script's, which waits for each answer in turn.
+      if (session.iterations === undefined) session.thinkers.warm();
       call.watch(waiting);
       const report = await match.look(call.signal);
       return stateOf(session.matches.add(match), match, report);
@@ -171,7 +172,7 @@ export const GAME_TOOLS: readonly Tool<GameSession>[] = [
     output: Analysis,
     async run(session: GameSession, input, call) {
       const match = session.matches.get(input.game_id), gauge = new Gauge();
-      const algorithm = algorithmFor(match.setup.game, "analysts", input.algorithm as string);
+      const algorithm = algorithmFor(match.setup.game, "analysts", input.algorithm);
       const budget = budgetOf(session, input.seconds, input.iterations);
       call.watch((elapsed) => ({
         message: count(gauge.iterations, "iteration"),

@@ -31,7 +31,7 @@ export const CHANGES: ToolAnnotations = {
   openWorldHint: false,
 };
 
-type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
+export type Frozen<T> = { readonly [Key in keyof T]: Frozen<T[Key]> };
 
 interface Definition<Context, Input extends z.ZodObject, Output extends z.ZodObject> {
   readonly name: string;
