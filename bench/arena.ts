@@ -1,5 +1,6 @@
 /** `arena` as users run it, process start to exit, on every core. */
-import { gridlock } from "../tests/support/cli.ts";
+import { spawnSync } from "node:child_process";
+import { relaunch } from "../lib/cli/relaunch.ts";
 
 type Figure = { name: string; value: number; unit: string; target?: string };
 
@@ -34,15 +35,13 @@ const RUNS: readonly { name: string; line: string; games: number; target?: strin
   { name: "greedy against a plug-in", line: "greedy --thief examples/keep_away.ts", games: 300 },
 ];
 
-export async function measure(): Promise<Figure[]> {
-  const figures: Figure[] = [];
-  for (const { name, line, games, target } of RUNS) {
-    const args = `arena --police ${line} --games ${games} --json`.split(" ");
-    const began = performance.now();
-    const { code, stdout, stderr } = await gridlock(args, { cwd: new URL("..", import.meta.url) });
+export function measure(): Promise<Figure[]> {
+  return Promise.resolve(RUNS.map(({ name, line, games, target }) => {
+    const { command, args } = relaunch(`arena --police ${line} --games ${games} --json`.split(" "));
+    const cwd = new URL("..", import.meta.url), began = performance.now();
+    const { status, stdout, stderr } = spawnSync(command, args, { cwd, encoding: "utf8" });
     const seconds = (performance.now() - began) / 1000;
-    if (code !== 0 || JSON.parse(stdout).games !== games) throw new Error(`${name}: ${stderr}`);
-    figures.push({ name: `arena, ${name}`, value: games / seconds, unit: "games/s", target });
-  }
-  return figures;
+    if (status !== 0 || JSON.parse(stdout).games !== games) throw new Error(`${name}: ${stderr}`);
+    return { name: `arena, ${name}`, value: games / seconds, unit: "games/s", target };
+  }));
 }

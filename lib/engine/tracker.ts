@@ -87,7 +87,8 @@ export class Tracker {
     const smelled = frame !== null && topOf(frame) > 0 ? this.#smell(frame, turn) : null;
     const shown = smelled === null ? turn : Math.max(1, smelled - this.#hiddenLag);
     this.#rerun(this.#estimates, shown, turn, this.#hiddenLag);
-    if (this.#estimates[turn].fit < fit - SURPRISE) this.#reconsiderLag(turn);
+    const surprised = this.#estimates[turn].fit < fit - SURPRISE;
+    if (surprised && this.#sighting !== null) this.#reconsiderLag(turn);
     this.#testHints(smelled === null ? turn - MAX_LAG : shown);
   }
 

@@ -5,6 +5,10 @@ import { type City, districtNamed } from "./places.ts";
 /** Far more than any word limit allows; the rest of a longer hint is not read. */
 const READ_CHARACTERS = 1000;
 
+/** Speakers repeat themselves, and each of our own hints is read more than once. */
+const REMEMBERED = 1000;
+const known = new Map<string, HintClaim | null>();
+
 const COMPASS = new Map<string, Direction>([
   ["north", "N"],
   ["uptown", "N"],
@@ -47,7 +51,13 @@ const STILL =
  */
 export function readHint(hint: string, city: City): HintClaim | null {
   if (hint === "") return null;
-  const text = hint.slice(0, READ_CHARACTERS).toLowerCase().replaceAll("’", "'")
+  const text = hint.slice(0, READ_CHARACTERS);
+  if (known.size >= REMEMBERED) known.clear();
+  return known.getOrInsertComputed(`${city.size} ${city.setting}\n${text}`, () => read(text, city));
+}
+
+function read(hint: string, city: City): HintClaim | null {
+  const text = hint.toLowerCase().replaceAll("’", "'")
     .replace(/\b(north|south)-?(east|west)/g, "$1 $2")
     .replace(/\b(north|south|east|west)(ern|side)\b/g, "$1 side")
     .replace(/\b(north|south|east|west)(wards?|bound)\b/g, "moving $1");

@@ -1,5 +1,5 @@
 import type { Role } from "../chase/mod.ts";
-import { pick, type Random } from "../random.ts";
+import type { Random } from "../random.ts";
 
 // Other peers read hints by keyword, so these avoid stray bearings, shapes and negations.
 const ABOUT_A_PLACE: Record<Role, readonly string[]> = {
@@ -54,8 +54,11 @@ export function wordCount(text: string): number {
 
 /** A line that puts the speaker in `place`, or small talk for null. Empty if none is so short. */
 export function phrase(random: Random, role: Role, place: string | null, maxWords: number): string {
-  const lines = place === null
-    ? SMALL_TALK[role]
-    : ABOUT_A_PLACE[role].map((line) => line.replace("@", place));
-  return pick(random, lines.filter((line) => wordCount(line) <= maxWords)) ?? "";
+  const lines = place === null ? SMALL_TALK[role] : ABOUT_A_PLACE[role];
+  const first = Math.floor(random() * lines.length);
+  for (let tried = 0; tried < lines.length; tried++) {
+    const line = lines[(first + tried) % lines.length].replace("@", place ?? "");
+    if (wordCount(line) <= maxWords) return line;
+  }
+  return "";
 }
