@@ -3,7 +3,7 @@ import "./environment.ts";
 import { constants } from "node:os";
 import process from "node:process";
 import { render } from "ink";
-import { createElement, type ReactNode } from "./react.ts";
+import { createElement, type ReactNode, useLayoutEffect } from "./react.ts";
 import { useKeys } from "./keys.ts";
 
 export interface Screen {
@@ -30,6 +30,7 @@ const LAST_EVENTS = ["unload", "error", "unhandledrejection"] as const;
 // Terminals disagree on the width of some characters. Unwrapped, a long line spoils only itself.
 const WRAP_OFF = "\x1b[?7l";
 const WRAP_ON = "\x1b[?7h";
+const ERASE = "\x1b[H\x1b[J";
 
 /**
  * Shows an Ink app on the alternate screen, and restores the terminal however the process ends.
@@ -40,7 +41,7 @@ const WRAP_ON = "\x1b[?7h";
  */
 export function showScreen(node: ReactNode, { onInterrupt }: ScreenOptions = {}): Screen {
   const framed = (child: ReactNode): ReactNode =>
-    createElement(Interruptible, { onInterrupt: onInterrupt ?? close }, child);
+    createElement(Root, { onInterrupt: onInterrupt ?? close }, child);
   const onSignal = (signal: typeof SIGNALS[number]): void =>
     onInterrupt ? onInterrupt() : Deno.exit(128 + constants.signals[signal]);
   const signalListeners = SIGNALS.map((signal) => [signal, () => onSignal(signal)] as const);
@@ -76,9 +77,11 @@ export function showScreen(node: ReactNode, { onInterrupt }: ScreenOptions = {})
   };
 }
 
-function Interruptible(props: { onInterrupt: () => void; children?: ReactNode }): ReactNode {
+function Root(props: { onInterrupt: () => void; children?: ReactNode }): ReactNode {
   useKeys((key) => {
     if (key === "ctrl+c") props.onInterrupt();
   });
+  // After a resize, tmux spills what is left on the alternate screen onto the main one.
+  useLayoutEffect(() => () => void process.stdout.write(ERASE), []);
   return props.children;
 }

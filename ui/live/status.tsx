@@ -1,5 +1,11 @@
 import { Text } from "ink";
-import { type Action, barriersLeft, moveBetween } from "../../lib/chase/mod.ts";
+import {
+  type Action,
+  barriersLeft,
+  moveBetween,
+  type Result,
+  winnerOf,
+} from "../../lib/chase/mod.ts";
 import type { Picture, Stage } from "../../lib/peer/picture.ts";
 import type { Size } from "../layout.ts";
 import type { ReactNode } from "../react.ts";
@@ -18,7 +24,16 @@ const DOING: Readonly<Record<Stage, string>> = {
   consensus: "Agreeing the result",
   done: "Series over",
 };
+const ENDINGS: Readonly<Record<Result, string>> = {
+  capture: "The thief is caught",
+  survival: "The thief got away",
+  timeout: "Timed out",
+  technical_loss: "Technical loss",
+  tamper_forfeit: "Forfeit by tampering",
+};
 const HURRY_SECONDS = 10;
+/** A sparring game waits for a day, which is not worth counting down. */
+const ENDLESS_SECONDS = 3 * 3600;
 
 interface StatusProps extends Size {
   readonly picture: Picture;
@@ -27,7 +42,8 @@ interface StatusProps extends Size {
 }
 
 export function StatusPanel({ picture, watch, now, width, height }: StatusProps): ReactNode {
-  const { rules, board, role, step, trust, prompt } = picture;
+  const { rules, board, role, trust, prompt } = picture;
+  const step = Math.min(picture.step, rules.maxSteps);
   const left = barriersLeft(rules, board);
   const meter = (share: number, colour: string) => (
     <Meter share={share} width={Math.min(width - 25, 35)} colour={colour} />
@@ -70,6 +86,11 @@ function Turn({ picture, watch }: Pick<StatusProps, "picture" | "watch">): React
   if (picture.prompt !== null) {
     return <Text color={ACCENT} bold>▶ {watch.walling ? "Barrier: which way?" : "Your move"}</Text>;
   }
+  const ended = picture.finished.at(-1);
+  if (ended?.number === picture.number && picture.stage !== "done") {
+    const won = winnerOf(ended.result) === ended.role;
+    return <Text color={won ? GOOD : BAD} bold>■ {ENDINGS[ended.result]}</Text>;
+  }
   const ours = picture.stage === "our_turn";
   return (
     <Text bold>
@@ -83,13 +104,14 @@ function TimeLeft({ picture, now }: Pick<StatusProps, "picture" | "now">): React
   const { deadline } = picture.prompt ?? picture;
   if (deadline === null) return null;
   const seconds = Math.max(0, Math.ceil((deadline - now) / 1000));
+  if (seconds > ENDLESS_SECONDS) return <Muted>no time limit</Muted>;
   const clock = `${Math.floor(seconds / 60)}:${`${seconds % 60}`.padStart(2, "0")}`;
   const hurry = seconds <= HURRY_SECONDS;
   return <Text color={hurry ? BAD : MUTED} bold={hurry}>{clock} left</Text>;
 }
 
 function Forecast({ picture: { forecast, role, stage } }: Pick<StatusProps, "picture">): ReactNode {
-  if (stage === "done") return <Muted>·</Muted>;
+  if (stage !== "our_turn" && stage !== "their_turn") return <Muted>·</Muted>;
   if (forecast === null) return <Muted>no proved capture</Muted>;
   return <Text color={role === "police" ? GOOD : WARN} bold>capture in at most {forecast}</Text>;
 }

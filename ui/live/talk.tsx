@@ -34,7 +34,7 @@ function Hint(
 ): ReactNode {
   const text = oneLine(hint.text).trim();
   return (
-    <Split end={hint.intent !== null && <Muted>{hint.intent === "lie" ? "bluff" : "true"}</Muted>}>
+    <Split end={hint.intent === "lie" && <Muted>bluff</Muted>}>
       <Muted>{`${hint.step}`.padStart(digits)}</Muted>
       <Text color={ROLE_COLOUR[hint.by]}>{ours ? " we   " : " they "}</Text>
       {text === "" ? <Muted>(silence)</Muted> : text}

@@ -1,0 +1,23 @@
+import { auditSubGame, dossierOf } from "../../lib/audit/mod.ts";
+import { artifactName, writeSubGame } from "../../lib/records/artifacts.ts";
+import { replaysOf } from "../../lib/replay/mod.ts";
+import { reportOf, seriesOf } from "../support/games.ts";
+
+export function replayOf(evidence) {
+  const source = { name: "log.json", teams: { police: "alpha", thief: "beta" }, beliefLock: false };
+  const { result } = evidence, dossier = dossierOf(evidence), audit = auditSubGame(evidence);
+  return replaysOf([{ ...source, dossier, audit, result }])[0];
+}
+
+/** The police's evidence of a game, with the thief's revealed record of `step` changed. */
+export function tampered({ police }, step) {
+  police.reveal.records[step].payload.intent = "forged";
+  return police;
+}
+
+/** Saves a log and returns its path. */
+export function saved(folder, evidence, theirs = "beta") {
+  const series = seriesOf("alpha", theirs, evidence.terms);
+  writeSubGame(folder, series, reportOf(evidence));
+  return `${folder}/${artifactName("log", series.gameId, evidence.number)}`;
+}
