@@ -100,7 +100,6 @@ export function logOf(series: Series, report: SubGameReport, summary: SubGameSum
     gridlock: {
       format: FORMAT_VERSION,
       terms: evidence.terms,
-      game_uid: evidence.gameUid,
       greeting_nonces: evidence.greetingNonces,
       belief_lock: series.beliefLock,
       played_result: evidence.result,
