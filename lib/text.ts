@@ -9,7 +9,9 @@ export function printable(text: string, limit: number = 400): string {
 
 /** `count(1, "move")` is "1 move", `count(2, "move")` is "2 moves". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${Math.abs(amount) < 1000 ? amount : amount.toLocaleString("en-US")} ${noun}${
+    amount === 1 ? "" : "s"
+  }`;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,7 @@
 /** From the settings and the command line to the series that `play` will play. */
 import { join, resolve } from "node:path";
 import { rival, type Role } from "../chase/mod.ts";
+import { isPluginPath } from "../engine/plugin.ts";
 import { UserError } from "../errors.ts";
 import type { Fixture } from "../peer/orders.ts";
 import type { Patience } from "../peer/plan.ts";
@@ -31,7 +32,7 @@ export function overlaid(settings: Settings, options: Options): Settings {
     const typed = (options[`${role}-brain`] ?? options.brain)?.trim();
     return typed === undefined
       ? play.brains[role]
-      : isModule(typed)
+      : isPluginPath(typed)
       ? resolve(typed)
       : typed.toLowerCase();
   };
@@ -57,10 +58,6 @@ export function overlaid(settings: Settings, options: Options): Settings {
     },
     paths: { ...paths, logs: options.logs ?? paths.logs },
   };
-}
-
-export function isModule(brain: string): boolean {
-  return /[./\\]/.test(brain);
 }
 
 export async function fixtureFor(settings: Settings, options: Options): Promise<Fixture> {

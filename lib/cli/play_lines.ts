@@ -1,7 +1,11 @@
 /** A series in plain lines, for when there is no screen and for after it has closed. */
-import type { Update } from "../peer/host.ts";
+import { relative } from "node:path";
+import { winnerOf } from "../chase/mod.ts";
+import type { Ending, Update } from "../peer/host.ts";
+import type { Fixture } from "../peer/orders.ts";
 import type { FinishedSubGame, Picture } from "../peer/picture.ts";
 import { count, printable } from "../text.ts";
+import type { ExitStatus } from "./command.ts";
 
 const REPEAT_AFTER_MS = 30_000;
 const NOTICES_IN_A_WHILE = 20;
@@ -49,11 +53,54 @@ export function subGameLine(finished: FinishedSubGame, games: number): string {
   return `Sub-game ${number}/${games} as ${role}: ${ending}, ${points.ours}-${points.theirs}, ${audit}`;
 }
 
-export function seriesLine({ ours, theirs, score }: Picture): string {
+function seriesLine({ ours, theirs, score }: Picture): string {
   const verb = score.ours > score.theirs
     ? "beat"
     : score.ours < score.theirs
     ? "lost to"
     : "drew with";
   return `${ours.id} ${verb} ${printable(theirs.id ?? "nobody")} ${score.ours}-${score.theirs}.`;
+}
+
+/** Says how the run ended, and gives its exit status. */
+export function announce(
+  ending: Ending | null,
+  picture: Picture,
+  fixture: Fixture,
+  json: boolean,
+): ExitStatus {
+  if (!ending?.result) {
+    console.error(printable(excuse(ending, picture, fixture), 4000));
+    return 1;
+  }
+  const { path, artifact } = ending.result;
+  const { confirmed, sha256 } = artifact.mutual_agreement;
+  const agreement = confirmed ? "confirmed" : "not confirmed";
+  console.log(
+    json
+      ? JSON.stringify(artifact)
+      : `${seriesLine(picture)}\nSettlement ${sha256} (${agreement})\nResult in ${shortPath(path)}`,
+  );
+  return confirmed && picture.finished.every(({ result }) => winnerOf(result) !== null) ? 0 : 1;
+}
+
+function excuse(ending: Ending | null, picture: Picture, fixture: Fixture): string {
+  const outcome = ending?.outcome, { length } = picture.finished;
+  if (outcome?.kind === "refused") return `Cannot play: ${outcome.reason}.`;
+  if (outcome?.kind === "absent") {
+    const seconds = fixture.plan.patience.greeting / 1000;
+    return `No greeting came from ${picture.opponentUrl} in ${seconds} s: ` +
+      "check that their peer is running and has our address, or run doctor.";
+  }
+  return [
+    ending === null ? "Stopped." : "The peer froze, so the watchdog ended it.",
+    length > 0 &&
+    `The files of ${count(length, "finished sub-game")} are in ${shortPath(fixture.folder!)}.`,
+    fixture.journal !== "none" && "Run the same command again to carry on.",
+  ].filter(Boolean).join(" ");
+}
+
+function shortPath(path: string): string {
+  const near = relative(".", path);
+  return near.startsWith("..") ? path : near;
 }

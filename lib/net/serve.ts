@@ -5,7 +5,7 @@ import { type Connectable, errorResponse, keptSessions, noSessions } from "./ses
 
 /** A six-game league series sends nothing over 60 KB; a 1,000-step audit is about 2 MB. */
 export const MAX_BODY_BYTES = 4 * 1024 * 1024;
-export const MAX_OPEN_REQUESTS = 256;
+export const MAX_OPEN_REQUESTS = 128;
 const SHUTDOWN_MS = 1000;
 const LOOPBACK_NAMES = ["127.0.0.1", "localhost", "[::1]"];
 
@@ -36,7 +36,7 @@ export function serveMcp(options: ServeOptions): Serving {
   const { host, port, publicHosts = [], parse = JSON.parse } = options;
   const sessions = (options.sessions ?? true ? keptSessions : noSessions)(options.createServer);
   const names = [...LOOPBACK_NAMES, ...publicHosts.map((name) => name.toLowerCase())];
-  let open = 0;
+  const open = new Set<(response: Response) => void>();
 
   async function handle(request: Request): Promise<Response> {
     const { hostname, pathname } = new URL(request.url);
@@ -62,16 +62,17 @@ export function serveMcp(options: ServeOptions): Serving {
     return sessions.handle(request, parsed);
   }
 
-  async function admit(request: Request): Promise<Response> {
-    if (open >= MAX_OPEN_REQUESTS) {
-      return errorResponse(429, `At most ${MAX_OPEN_REQUESTS} requests may be open at once`);
+  /** The oldest request gives way, so that stalled ones cannot shut the opponent out. */
+  function admit(request: Request): Promise<Response> {
+    const { promise, resolve, reject } = Promise.withResolvers<Response>();
+    open.add(resolve);
+    if (open.size > MAX_OPEN_REQUESTS) {
+      const [oldest] = open;
+      open.delete(oldest);
+      oldest(errorResponse(429, `At most ${MAX_OPEN_REQUESTS} requests may be open at once`));
     }
-    open++;
-    try {
-      return await handle(request);
-    } finally {
-      open--;
-    }
+    handle(request).then(resolve, reject).finally(() => open.delete(resolve));
+    return promise;
   }
 
   try {

@@ -9,7 +9,10 @@ const WATCH_MS = 250;
 export type Update = Exclude<Dispatch, { kind: "concluded" | "failed" }>;
 
 /** How a run ended: by the peer's own conclusion, or because the watchdog gave up on it. */
-export type Ending = Conclusion | { readonly outcome: { readonly kind: "frozen" } };
+export type Ending = Conclusion | {
+  readonly outcome: { readonly kind: "frozen" };
+  readonly result: null;
+};
 
 export interface RunningPeer extends Disposable {
   move(number: number, step: number, choice: Choice): void;
@@ -41,7 +44,7 @@ export function startPeer(fixture: Fixture, onUpdate: (update: Update) => void):
   let quietTicks = 0;
   const watchdog = setInterval(() => {
     if (++quietTicks * WATCH_MS > fixture.watchdogTimeoutMs) {
-      resolve({ outcome: { kind: "frozen" } });
+      resolve({ outcome: { kind: "frozen" }, result: null });
     }
   }, WATCH_MS);
 

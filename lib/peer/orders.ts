@@ -1,5 +1,6 @@
 /** What passes between the main thread and the Worker that faces the opponent. */
 import type { Role } from "../chase/mod.ts";
+import type { ResultArtifact } from "../records/artifacts.ts";
 import type { Choice } from "./compose.ts";
 import type { News } from "./events.ts";
 import type { Stage } from "./picture.ts";
@@ -34,7 +35,7 @@ export type Order =
 export interface Conclusion {
   readonly outcome: Outcome;
   /** The result artifact, if the series was played to its end and files are kept. */
-  readonly result: { readonly path: string; readonly json: string } | null;
+  readonly result: { readonly path: string; readonly artifact: ResultArtifact } | null;
 }
 
 export type Dispatch =

@@ -45,23 +45,27 @@ export class Painter {
     return this.#picture = { ...this.#picture, ...changes };
   }
 
-  /** Call it after `mind` has learned of the update. */
-  after(update: Update, mind: Mind): Picture {
-    const { cell, board, belief } = mind.view;
-    return this.paint({ cell, board, belief, trust: mind.trust, ...this.#changes(update, mind) });
+  /** `mind` has already learned of the update. Without it the board is left as it is. */
+  after(update: Update, mind: Mind | null): Picture {
+    if (mind !== null) {
+      const { cell, board, belief } = mind.view;
+      this.paint({ cell, board, belief, trust: mind.trust });
+      if (update.kind === "stage" && update.stage === "our_turn") {
+        this.paint({ forecast: mind.forecast });
+      }
+    }
+    return this.paint(this.#changes(update));
   }
 
-  #changes(update: Update, mind: Mind): Partial<Picture> {
-    const { role, theirs, hints, finished, score, notices, forecast } = this.#picture;
+  #changes(update: Update): Partial<Picture> {
+    const { role, theirs, hints, finished, score, notices } = this.#picture;
     switch (update.kind) {
       case "opened":
         return this.#opening(update.number, update.role, theirs.id);
       case "met":
         return { theirs: { ...theirs, id: update.id } };
-      case "stage": {
-        const { stage, step, deadline } = update;
-        return { stage, step, deadline, forecast: stage === "our_turn" ? mind.forecast : forecast };
-      }
+      case "stage":
+        return { stage: update.stage, step: update.step, deadline: update.deadline };
       case "heard": {
         const { scent, hint: text } = update.signal;
         return {

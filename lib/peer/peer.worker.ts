@@ -97,7 +97,7 @@ function play(fixture: Fixture): void {
       : null;
     journal?.remove();
     courier.close();
-    const result = written && { path: written.path, json: JSON.stringify(written.result) };
+    const result = written && { path: written.path, artifact: written.result };
     serving.close().then(() => guarded(() => unsent.push({ kind: "concluded", outcome, result })));
   }
 

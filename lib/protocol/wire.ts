@@ -58,7 +58,7 @@ export function frameOf(size: number, grid: SmellGrid): Frame | null {
   const frame = emptyFrame(size).slice();
   let smelled = false;
   for (const [key, value] of Object.entries(grid)) {
-    const match = /^\W*?(\d+)\s*,\s*(\d+)\W*$/.exec(key);
+    const match = /^(\d+), ?(\d+)$/.exec(key);
     const cell = match && cellAt(size, [Number(match[1]), Number(match[2])]);
     if (cell === null || !(value > 0)) continue;
     frame[cell] = value;

@@ -8,6 +8,8 @@ export function start(args, options = {}) {
     stdin: "null",
     stdout: "piped",
     stderr: "piped",
+    // A test that fails must not leave a peer waiting out its deadlines.
+    signal: AbortSignal.timeout(120_000),
     ...options,
   }).spawn();
   const decoder = new TextDecoder();

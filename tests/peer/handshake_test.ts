@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { commitmentTo } from "../../lib/protocol/seal.ts";
+import { gameUidOf, LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { ScriptedPeer } from "../support/scripted_peer.ts";
+
+const SHORT = { ...LEAGUE_TERMS, max_steps: 3 };
+
+function refusalOf(changes, plan = {}) {
+  const ours = new ScriptedPeer("thief", plan);
+  ours.greet(changes);
+  assert.equal(ours.peer.phase.outcome?.kind, "refused");
+  assert.deepEqual(ours.bodies("receive_turn"), []);
+  return ours.peer.phase.outcome.reason;
+}
+
+Deno.test("our greeting carries what every dialect looks for", () => {
+  const [greeting] = new ScriptedPeer("police", { opponentId: "theirs" }).bodies("negotiate");
+  assert.equal(greeting.signature, commitmentTo(LEAGUE_TERMS, greeting.nonce));
+  assert.deepEqual([greeting.group_id, greeting.identity.group_id], ["ours", "ours"]);
+  assert.deepEqual([greeting.counted_games_played, greeting.identity.counted_games_played], [0, 0]);
+  assert.equal(greeting.identity.git_commit_hash, greeting.identity.github_commit);
+  assert.deepEqual([greeting.role, greeting.sub_game_number], ["police", 1]);
+  assert.equal(greeting.game_uid, gameUidOf(LEAGUE_TERMS, "theirs", "ours"));
+  assert.ok(!("scent_model_sha256" in greeting));
+});
+
+Deno.test("the thief moves first, and only once both greetings are through", () => {
+  const thief = new ScriptedPeer("thief", {});
+  assert.equal(thief.phase, "greeting");
+  thief.greet();
+  assert.equal(thief.phase, "thinking");
+  const police = new ScriptedPeer("police");
+  police.greet();
+  assert.equal(police.phase, "listening");
+});
+
+Deno.test("greetings in every dialect are accepted", () => {
+  const dialects = [
+    { group_id: undefined, identity: { group_id: "theirs" } },
+    { role: undefined, sub_game_number: undefined },
+    { sub_game_number: "1", role: "cop" },
+    { identity: "junk", info_mode: "belief", hardware_spec_sha256: "0", game_uid: null },
+    { scent_model_sha256: "declared by one side only" },
+  ];
+  for (const dialect of dialects) {
+    const ours = new ScriptedPeer("thief");
+    assert.equal(ours.greet(dialect), null);
+    assert.equal(ours.phase, "thinking", JSON.stringify(dialect));
+    assert.equal(ours.peer.opponent.group_id, "theirs");
+  }
+});
+
+Deno.test("terms are compared by value and their signature as they were spelled", () => {
+  const ours = new ScriptedPeer("thief");
+  ours.greet({ terms: { ...LEAGUE_TERMS, board_size: JSON.rawJSON("7.0") } });
+  assert.equal(ours.phase, "thinking");
+});
+
+Deno.test("different terms are refused, naming each key and both values", () => {
+  const { num_games: _, ...terms } = { ...LEAGUE_TERMS, setting: "Haifa", extra: 1 };
+  const reason = refusalOf({ terms });
+  assert.match(reason, /setting is "New York" for us and "Haifa" for them/);
+  assert.match(reason, /num_games is 6 for us and absent for them/);
+  assert.match(reason, /extra is absent for us and 1 for them/);
+});
+
+Deno.test("a bad signature, another wire, a clashing lock or uid and our own id are refused", () => {
+  assert.match(refusalOf({ signature: "0" }), /sha256\(canonical JSON of terms/);
+  assert.match(refusalOf({ terms: null }), /another wire/);
+  assert.match(refusalOf({ game_uid: "other" }), /game_uid is ".+" for us and "other" for them/);
+  const locks = { scent_model_sha256: "ours" };
+  assert.match(refusalOf({ scent_model_sha256: "theirs" }, { locks }), /scent_model_sha256/);
+  assert.match(refusalOf({ group_id: "ours" }), /our own group id/);
+});
+
+Deno.test("a stranger or a malformed greeting cannot end the match", () => {
+  const ours = new ScriptedPeer("thief", { opponentId: "theirs" });
+  assert.match(ours.greet({ group_id: "stranger", terms: {} }), /against "theirs"/);
+  assert.match(ours.receive("negotiate", {}), /group_id/);
+  assert.match(ours.receive("negotiate", "[]"), /Malformed greeting/);
+  ours.greet();
+  assert.match(ours.greet({ terms: {}, nonce: "again" }), /terms differ/);
+  assert.equal(ours.phase, "thinking");
+});
+
+Deno.test("a greeting for our own role is dropped with advice", () => {
+  const ours = new ScriptedPeer("thief");
+  ours.greet({ role: "thief" });
+  assert.equal(ours.phase, "greeting");
+  assert.match(ours.notices, /other --role/);
+});
+
+Deno.test("greetings are matched by number, not by order of arrival", () => {
+  const ours = new ScriptedPeer("police", { terms: SHORT });
+  ours.greet({ sub_game_number: 2, role: "police" });
+  assert.equal(ours.phase, "greeting");
+  ours.playSubGame();
+  assert.deepEqual([ours.peer.game.number, ours.phase], [2, "thinking"]);
+  ours.standOut();
+  ours.audit("survival");
+  ours.greet({ sub_game_number: 1, role: "thief", nonce: "stale" });
+  assert.deepEqual([ours.peer.game.number, ours.phase], [3, "greeting"]);
+});
+
+Deno.test("an unnumbered greeting that overtakes the audit opens the next sub-game", () => {
+  const ours = new ScriptedPeer("police", { terms: SHORT });
+  ours.greet({ sub_game_number: undefined, role: undefined, nonce: "first" });
+  ours.standOut();
+  const { records } = ours;
+  ours.greet({ sub_game_number: undefined, role: undefined, nonce: "second" });
+  ours.audit("survival", { records });
+  assert.deepEqual([ours.peer.game.number, ours.phase], [2, "thinking"]);
+});
+
+Deno.test("our greeting is repeated unchanged, also for a peer that restarted and lost it", () => {
+  const ours = new ScriptedPeer("police");
+  ours.wait(7000);
+  assert.equal(ours.bodies("negotiate").length, 3);
+  ours.greet();
+  ours.wait(60_000);
+  assert.equal(ours.bodies("negotiate").length, 4);
+  assert.equal(new Set(ours.bodies("negotiate").map((body) => JSON.stringify(body))).size, 1);
+});
+
+Deno.test("an opponent that never greets is absent, and no sub-game is filed", () => {
+  const ours = new ScriptedPeer("police");
+  ours.reachable = false;
+  ours.wait(299_000);
+  assert.equal(ours.phase, "greeting");
+  ours.wait(1000);
+  assert.deepEqual([ours.peer.phase.outcome, ours.reports], [{ kind: "absent" }, []]);
+});
+
+Deno.test("a peer that has finished refuses greetings rather than lose them", () => {
+  const ours = new ScriptedPeer("police", { terms: SHORT, games: 1 });
+  ours.playSubGame();
+  assert.match(ours.greet({ nonce: "next series" }), /finished/);
+});

@@ -1,0 +1,197 @@
+import assert from "node:assert/strict";
+import { roleIn } from "../../lib/peer/plan.ts";
+import { seal } from "../../lib/protocol/seal.ts";
+import { aggregateOf, seriesDigest, settledRow } from "../../lib/protocol/settlement.ts";
+import { settlementHash } from "../../lib/protocol/settlement.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { planFor } from "../support/plans.ts";
+import { ScriptedPeer } from "../support/scripted_peer.ts";
+
+const terms = { ...LEAGUE_TERMS, max_steps: 3 };
+
+function awaitingAudit(changes = {}) {
+  const ours = new ScriptedPeer("police", { terms, ...changes });
+  ours.greet();
+  ours.standOut();
+  return ours;
+}
+
+function resultsOf(ours) {
+  return ours.reports.map(({ result, audit }) => `${result} ${audit.verdict.kind}`);
+}
+
+function digestsOf({ reports: [{ series }] }) {
+  const groups = { ours: "ours", theirs: "theirs" };
+  const rows = [
+    settledRow(series.scoring, groups, { number: 1, role: "police", result: "survival" }),
+  ];
+  return {
+    series_digest: seriesDigest(series.gameId, series.gameUid, rows),
+    settlement_hash: settlementHash(series.gameId, aggregateOf(series.scoring, groups, rows), rows),
+  };
+}
+
+Deno.test("roles follow either agreed order", () => {
+  const roles = (roleOrder) =>
+    [1, 2, 3, 4, 5, 6].map((number) => roleIn(planFor("a", "thief", { roleOrder }), number)[0])
+      .join("");
+  assert.deepEqual([roles("odd_even"), roles("first_half")], ["tptptp", "tttppp"]);
+});
+
+Deno.test("each message goes to the role that the opponent plays now", () => {
+  const ours = new ScriptedPeer("police", { terms, games: 2 });
+  ours.playSubGame();
+  ours.playSubGame();
+  const routes = new Set(ours.sent.map(({ id, to }) => `${id[0]} ${to}`));
+  assert.deepEqual([...routes], ["1 thief", "2 police"]);
+});
+
+Deno.test("our audit goes at once, with three keys and a step 0 that binds it to the run", () => {
+  const ours = awaitingAudit({ gameId: "agreed", gameUid: "agreed-uid" });
+  const [audit] = ours.bodies("submit_audit"), [{ payload }] = audit.records;
+  assert.deepEqual(Object.keys(audit).sort(), ["records", "result_claim", "sender"]);
+  assert.deepEqual(audit.records.map((record) => record.payload.step), [0, 1, 2]);
+  assert.deepEqual([payload.type, payload.sub_game_number, payload.game_uid], [
+    "system_spec",
+    1,
+    "agreed-uid",
+  ]);
+  assert.deepEqual(payload.greeting_nonces, {
+    police: ours.bodies("negotiate")[0].nonce,
+    thief: "nonce-1",
+  });
+  ours.audit("survival");
+  assert.equal(ours.reports[0].series.gameId, "agreed");
+});
+
+Deno.test("a survival that they audit as a timeout keeps its result", () => {
+  const ours = awaitingAudit();
+  ours.audit("timeout", { sub_game_number: 1 });
+  assert.equal(ours.reports[0].result, "survival");
+});
+
+Deno.test("a repeated audit is not taken for the next sub-game's", () => {
+  const ours = awaitingAudit({ roleOrder: "first_half" }), { records } = ours;
+  ours.audit("survival");
+  ours.greet();
+  ours.standOut();
+  ours.audit("survival", { records });
+  assert.equal(ours.phase, "auditing");
+  ours.audit("survival");
+  assert.deepEqual(resultsOf(ours), ["survival verified", "survival verified"]);
+});
+
+Deno.test("an outsider's audit neither ends a game nor displaces the true one", () => {
+  const ours = new ScriptedPeer("police", { terms });
+  const forged = { records: [seal({ step: 1, sub_game: 1 }, "forged")] };
+  ours.greet();
+  ours.turn([3, 3]);
+  ours.audit("capture", forged);
+  assert.equal(ours.phase, "thinking");
+  for (const _ of [2, 3]) {
+    ours.move("STAY");
+    ours.turn([3, 3]);
+  }
+  ours.audit("survival");
+  assert.deepEqual(resultsOf(ours), ["survival verified"]);
+});
+
+Deno.test("records that were all sealed again forfeit the sub-game", () => {
+  const ours = awaitingAudit();
+  ours.audit("survival", { records: ours.records.map(({ payload }) => seal(payload, "again")) });
+  ours.wait(10_000);
+  assert.deepEqual(resultsOf(ours), ["tamper_forfeit tampered"]);
+});
+
+Deno.test("an audit that never comes leaves the result standing, incomplete", () => {
+  const ours = awaitingAudit();
+  ours.wait(60_000);
+  assert.deepEqual(resultsOf(ours), ["survival incomplete"]);
+});
+
+Deno.test("no digest is sent unless agreed or in reply", () => {
+  const ours = awaitingAudit({ games: 1 });
+  ours.audit("survival");
+  assert.deepEqual([ours.phase, ours.bodies("submit_audit").length], ["over", 1]);
+});
+
+Deno.test("either digest is offered when agreed, and answered in kind", () => {
+  for (const kind of ["series_digest", "settlement_hash"]) {
+    const offering = awaitingAudit({ games: 1, consensus: kind });
+    offering.audit("survival");
+    const digest = digestsOf(offering)[kind];
+    const envelope = { records: [], result_claim: "series_consensus", consensus_sha: digest };
+    assert.deepEqual(offering.bodies("submit_audit")[1], { sender: "police", ...envelope });
+    assert.equal(offering.phase, "consensus");
+    offering.receive("submit_audit", { sender: "police", ...envelope });
+    assert.deepEqual([offering.phase, offering.peer.digests], ["over", {
+      sent: digest,
+      received: digest,
+    }]);
+
+    const replying = awaitingAudit({ games: 1 });
+    replying.receive("submit_audit", { sender: "thief", ...envelope });
+    replying.audit("survival");
+    assert.equal(replying.bodies("submit_audit")[1].consensus_sha, digest);
+  }
+});
+
+Deno.test("a digest that never comes changes no result", () => {
+  const ours = awaitingAudit({ games: 1, consensus: "series_digest" });
+  ours.audit("survival");
+  ours.wait(180_000);
+  assert.deepEqual([ours.peer.phase.outcome.kind, ...resultsOf(ours)], [
+    "finished",
+    "survival verified",
+  ]);
+});
+
+Deno.test("after a timeout the remaining sub-games are still played", () => {
+  const ours = new ScriptedPeer("police", { terms, games: 2 });
+  ours.greet();
+  ours.wait(180_000);
+  ours.playSubGame();
+  assert.deepEqual(resultsOf(ours), ["timeout verified", "survival verified"]);
+});
+
+Deno.test("a restart sends the same turn again and does not count the pause against them", () => {
+  const ours = new ScriptedPeer("thief");
+  ours.greet();
+  ours.reachable = false;
+  ours.move("N");
+  const [sealed] = ours.peer.game.sent;
+  ours.reachable = true;
+  ours.restart(170_000);
+  ours.wait(170_000);
+  assert.deepEqual([ours.bodies("receive_turn"), ours.phase], [[sealed], "listening"]);
+});
+
+Deno.test("a peer that comes back late rejoins where the opponent is", () => {
+  const ours = new ScriptedPeer("police", { terms, games: 3 });
+  ours.greet();
+  ours.restart(600_000);
+  ours.greet({ sub_game_number: 3 });
+  ours.wait(10_000);
+  ours.standOut();
+  ours.audit("survival");
+  assert.deepEqual(resultsOf(ours), ["timeout verified", "timeout verified", "survival verified"]);
+});
+
+Deno.test("a series that the opponent has left is closed into honest timeouts", () => {
+  const leavings = [
+    (ours) => ours.wait(300_000),
+    (ours) => ours.greet({ sub_game_number: 1, role: "thief", nonce: "new" }),
+  ];
+  for (const leave of leavings) {
+    const ours = new ScriptedPeer("police", { terms, games: 3 });
+    ours.playSubGame();
+    ours.restart(86_400_000);
+    leave(ours);
+    assert.equal(ours.peer.phase.outcome.kind, "finished");
+    assert.deepEqual(resultsOf(ours), [
+      "survival verified",
+      "timeout verified",
+      "timeout verified",
+    ]);
+  }
+});
