@@ -11,19 +11,25 @@ const SLIP_RATE = 0.2;
 /** Deeper expectimax survives no more often, and costs several times as much. */
 const ROUNDS = 2;
 
+export interface Resistance {
+  /** Whether the police has begun the proof's wall. */
+  readonly underWay: boolean;
+  /** The thief's chance, from a cell, to outlast a police that follows the proof but may slip. */
+  chanceOn(cell: Cell): number;
+}
+
 /**
- * For each cell that the thief can move to, its chance to outlast a police that follows the proof
- * but sometimes slips. Null unless the police is in sight and may be building the proof's wall:
- * each new set of barriers takes the proof some milliseconds, which a mere chaser is not worth.
+ * Null unless the police is in sight and has the time and the barriers for a wall: each new set of
+ * barriers takes the proof some milliseconds, which a mere chaser is not worth.
  */
-export function survivalChances(view: View): ReadonlyMap<Cell, number> | null {
+export function resistanceOf(view: View): Resistance | null {
   const { rules, board, belief } = view;
   if (!belief.certain || rules.size > LARGEST_LIVE_BOARD) return null;
   const built = wallLength(board), strays = board.barriers.length - built;
   const inTime = rules.maxSteps - view.step > 2 * (rules.size - built);
   if (built < rules.size && (strays > built + 1 || !inTime)) return null;
-  const chanceOn = expectimax(view, built > strays ? ROUNDS : 0);
-  return new Map(reachOf(board, view.cell).map((cell) => [cell, chanceOn(cell)]));
+  const underWay = built > Math.min(1, strays);
+  return { underWay, chanceOn: expectimax(view, underWay ? ROUNDS : 0) };
 }
 
 /** The barriers on the middle row or the middle column, whichever has more. */

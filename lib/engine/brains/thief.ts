@@ -1,18 +1,21 @@
-import type { BrainFactory, View } from "../brain.ts";
+import type { BrainFactory } from "../brain.ts";
 import { byRoom, CELL_WORTH, type Option, rank, type Ranking } from "../search/mod.ts";
-import { bestOf, chanceNear } from "./judgement.ts";
-import { survivalChances } from "./resistance.ts";
+import { bestOf, chanceNear, reachOf } from "./judgement.ts";
+import { resistanceOf } from "./resistance.ts";
 
 /** Moves this close to the best all get played, so that no two sub-games are alike. */
 const VARIETY = 2 * CELL_WORTH;
+
+/** What the thief gives up to prepare for a wall that the police has not begun. */
+const PRECAUTION = 6 * CELL_WORTH;
 
 /** What a sure survival is worth: one per cent of it outweighs a few cells of room. */
 const SURVIVAL_WORTH = 2000 * CELL_WORTH;
 
 /** Below this score the thief is being pressed to the rim or among barriers, and thinks longer. */
-const CRAMPED = 55 * CELL_WORTH;
+const CRAMPED = 60 * CELL_WORTH;
 /** Cramped, it begins another round until this share of its budget has gone. */
-const CRAMPED_SHARE = 1 / 200;
+const CRAMPED_SHARE = 1 / 400;
 
 /** The proof's first answer takes about a tenth of a second. */
 const LEAST_BUDGET_FOR_PROOF_MS = 200;
@@ -20,31 +23,37 @@ const LEAST_BUDGET_FOR_PROOF_MS = 200;
 /** Searches for room against any police, and against a wall-builder also plays for a slip. */
 export const solverThief: BrainFactory = ({ random, budgetMs }) => ({
   choose(view) {
-    const chances = budgetMs >= LEAST_BUDGET_FOR_PROOF_MS ? survivalChances(view) : null;
-    const { options } = rank(view, {
-      budgetMs: budgetMs / 2,
-      evaluate: byRoom,
-      barrierWorth: CELL_WORTH,
-      // The chances may favour any move, so the search must then vouch for every one.
-      margin: chances === null ? VARIETY : Infinity,
-    }, (ranking) => isSettled(view, ranking, chances === null ? budgetMs * CRAMPED_SHARE : 0));
+    const resistance = budgetMs >= LEAST_BUDGET_FOR_PROOF_MS ? resistanceOf(view) : null;
+    // The proof knows only its own traps, so it leads only once the police is seen to follow it.
+    const slack = resistance === null ? VARIETY : resistance.underWay ? Infinity : PRECAUTION;
+    const margin = view.belief.certain ? slack : Infinity;
+    const leanings = new Map(
+      reachOf(view.board, view.cell).map((cell) => {
+        const survival = (resistance?.chanceOn(cell) ?? 1) - chanceNear(view, cell);
+        return [cell, SURVIVAL_WORTH * survival + VARIETY * random()];
+      }),
+    );
 
-    const safe = options.filter((option) => option.capture < 1);
-    // Once every move loses, the chance of a slip matters more than a move or two of delay.
-    const weight = safe.length > 0 ? 1 : 1 / 100;
-    const worth = ({ action: { cell }, score }: Option): number =>
-      weight * (score + VARIETY * random()) +
-      SURVIVAL_WORTH * ((chances?.get(cell) ?? 1) - chanceNear(view, cell));
-    return bestOf(random, safe.length > 0 ? safe : options, worth).action;
+    const favourite = ({ options }: Ranking): Option => {
+      const [best] = options, lost = best.capture === 1;
+      const sound = options.filter(({ score, capture }) =>
+        score >= best.score - margin && (lost || capture < 1)
+      );
+      // Once every move loses, the chance of a slip matters more than a move or two of delay.
+      const weight = lost ? 1 / 100 : 1;
+      return bestOf(
+        random,
+        sound,
+        ({ action, score }) => weight * score + leanings.get(action.cell)!,
+      );
+    };
+
+    const isSettled = (ranking: Ranking): boolean =>
+      ranking.options[0].capture === 1 ||
+      ranking.rounds >= (view.belief.certain ? 3 : 2) &&
+        (favourite(ranking).score >= CRAMPED || ranking.spentMs >= budgetMs * CRAMPED_SHARE);
+
+    const limits = { budgetMs: budgetMs / 2, evaluate: byRoom, barrierWorth: CELL_WORTH, margin };
+    return favourite(rank(view, limits, isSettled)).action;
   },
 });
-
-function isSettled(
-  { belief }: View,
-  { rounds, spentMs, options }: Ranking,
-  patienceMs: number,
-): boolean {
-  if (options[0].capture === 1) return true;
-  if (rounds < (belief.certain ? 3 : 2)) return false;
-  return options[0].score >= CRAMPED || spentMs >= patienceMs;
-}

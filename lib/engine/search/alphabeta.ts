@@ -1,7 +1,7 @@
 import type { Action, Board, Cell } from "../../chase/mod.ts";
 import type { Evaluation } from "./evaluations.ts";
 import { Field } from "./field.ts";
-import { borrowTable, CHECK, DETAIL, KEYS, OWNER, SCORE } from "./transpositions.ts";
+import { AT_LEAST, AT_MOST, EXACT, Transpositions } from "./transpositions.ts";
 
 /** The thief's score when it is caught, less the plies that were still to be searched. */
 const CAUGHT = -1_000_000;
@@ -9,8 +9,6 @@ const UNBOUNDED = 2_000_000;
 
 /** Visiting a position takes about as long as flooding this many words. */
 const NODE_EFFORT = 12;
-
-const AT_LEAST = 1, AT_MOST = 2, EXACT = 3;
 
 // A move is a cell, with this bit set if the police walls it instead of walking to it.
 const WALL = 512;
@@ -22,8 +20,6 @@ export const MAX_ROUNDS = 40;
 // Sort keys with the move in their low bits. Searches never overlap, so they share the memory.
 const orders = new Int32Array((2 * MAX_ROUNDS + 1) * MOVES_PER_PLY);
 const MOVE_BITS = 10, MOVE_MASK = 2 ** MOVE_BITS - 1;
-
-const { barrierSlot, barrierCheck, policeSlot, thiefSlot } = KEYS;
 
 export interface Setup {
   readonly board: Board;
@@ -44,23 +40,15 @@ export type Safety = number;
 export class AlphaBeta {
   readonly #setup: Setup;
   readonly #field: Field;
-  readonly #entries: Int32Array;
-  readonly #mask: number;
-  readonly #owner: number;
+  readonly #table = new Transpositions();
   readonly #killers: number[] = [];
   #barriersSpent = 0;
-  #slotHash = 0;
-  #checkHash = 0;
   /** Whether the game ends at the horizon, so that a threat there is empty. */
   #lastRound = false;
 
   constructor(setup: Setup) {
     this.#setup = setup;
     this.#field = new Field(setup.board);
-    const table = borrowTable(setup.effortLimit / (4 * NODE_EFFORT));
-    this.#entries = table.entries;
-    this.#mask = table.mask;
-    this.#owner = table.owner;
   }
 
   get effort(): number {
@@ -120,12 +108,10 @@ export class AlphaBeta {
     this.#field.effort += NODE_EFFORT;
     if (this.exhausted) return 0;
 
-    const entries = this.#entries;
-    const slot = 4 *
-      ((this.#slotHash ^ policeSlot[police] ^ thiefSlot[thief] ^ plies) & this.#mask);
-    const check = this.#checkHash ^ (police | thief << 9 | plies << 18 | +this.#lastRound << 25);
-    if (entries[slot + OWNER] === this.#owner && entries[slot + CHECK] === check) {
-      const score = entries[slot + SCORE], bound = entries[slot + DETAIL] & EXACT;
+    const table = this.#table, depth = this.#lastRound ? plies + 2 * MAX_ROUNDS + 1 : plies;
+    const slot = table.find(police, thief, depth);
+    if (slot >= 0) {
+      const score = table.score(slot), bound = table.bound(slot);
       if (bound === EXACT || (bound === AT_LEAST ? score >= beta : score <= alpha)) return score;
     }
 
@@ -144,10 +130,7 @@ export class AlphaBeta {
       if (best >= beta) this.#killers[plies] = bestMove;
       bound = best >= beta ? AT_LEAST : best <= alpha ? AT_MOST : EXACT;
     }
-    entries[slot + OWNER] = this.#owner;
-    entries[slot + CHECK] = check;
-    entries[slot + SCORE] = best;
-    entries[slot + DETAIL] = bound | bestMove << 2;
+    table.store(police, thief, depth, best, bound, bestMove);
     return best;
   }
 
@@ -171,8 +154,7 @@ export class AlphaBeta {
   #toggle(cell: Cell, spent: number): void {
     this.#field.toggle(cell);
     this.#barriersSpent += spent;
-    this.#slotHash ^= barrierSlot[cell];
-    this.#checkHash ^= barrierCheck[cell];
+    this.#table.toggle(cell);
   }
 
   /** Writes the moves into `orders` from `first`, each with how promising it is; returns the end. */
@@ -183,7 +165,8 @@ export class AlphaBeta {
     const from = policeToMove ? police : thief;
     const canWall = policeToMove && this.#hasBarrier;
     const killer = this.#killers[plies];
-    const earlier = this.#earlierBest(police, thief, plies);
+    const shallower = plies > 2 ? this.#table.find(police, thief, plies - 2) : -1;
+    const earlier = shallower < 0 ? -1 : this.#table.move(shallower);
     const centre = (blocked.length - 2) >> 1;
     let end = first;
     for (let side = 0; side <= 4; side++) {
@@ -203,18 +186,6 @@ export class AlphaBeta {
     return end;
   }
 
-  /** The best move that the search one round shallower found here, or -1. */
-  #earlierBest(police: Cell, thief: Cell, plies: number): number {
-    if (plies <= 2) return -1;
-    plies -= 2;
-    const entries = this.#entries;
-    const slot = 4 *
-      ((this.#slotHash ^ policeSlot[police] ^ thiefSlot[thief] ^ plies) & this.#mask);
-    const check = this.#checkHash ^ (police | thief << 9 | plies << 18);
-    const found = entries[slot + OWNER] === this.#owner && entries[slot + CHECK] === check;
-    return found ? entries[slot + DETAIL] >> 2 : -1;
-  }
-
   get #hasBarrier(): boolean {
     return this.#barriersSpent < this.#setup.barriersLeft;
   }
@@ -225,6 +196,7 @@ export class AlphaBeta {
   }
 }
 
+/** The best move of the search one round shallower goes first, then this ply's last refutation. */
 function orderOf(move: number, promise: number, earlier: number, killer: number): number {
   return (move === earlier ? 2000 : move === killer ? 1000 : promise) << MOVE_BITS | move;
 }
@@ -239,5 +211,6 @@ function takeBest(first: number, end: number): number {
 }
 
 function safetyOf(score: number, plies: number): Safety {
-  return score >= 0 ? score + 0 : -1 / ((plies - (CAUGHT - score)) / 2 + 1);
+  // Negating a score of zero makes it -0.
+  return score >= 0 ? Math.abs(score) : -1 / ((plies - (CAUGHT - score)) / 2 + 1);
 }

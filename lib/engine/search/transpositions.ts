@@ -1,4 +1,4 @@
-import { MAX_BOARD_SIZE } from "../../chase/mod.ts";
+import { type Cell, MAX_BOARD_SIZE } from "../../chase/mod.ts";
 import { seededRandom } from "../../random.ts";
 
 const CELLS = MAX_BOARD_SIZE ** 2;
@@ -14,24 +14,70 @@ export const KEYS = {
   thiefSlot: randomWords(),
 };
 
-/** An entry is four words: these are their offsets. */
-export const OWNER = 0, CHECK = 1, SCORE = 2, DETAIL = 3;
+export const AT_LEAST = 1, AT_MOST = 2, EXACT = 3;
 
-const MIN_ENTRIES = 2 ** 12, MAX_ENTRIES = 2 ** 19;
+// An entry is four words. A larger table leaves the processor's cache and is slower.
+const OWNER = 0, CHECK = 1, SCORE = 2, DETAIL = 3;
+const ENTRIES = 2 ** 16;
 
-let shared = new Int32Array(0);
+const entries = new Int32Array(4 * ENTRIES);
 let owners = 0;
 
 /**
- * Room for one search's results. All searches share the memory, so that none pays to clear it, but
- * each trusts only entries that carry its own number: no search can sway a later one.
+ * One search's results by position. All searches share the memory, so that none pays to clear it,
+ * but each trusts only the entries that carry its own number: no search can sway a later one.
  */
-export function borrowTable(
-  positions: number,
-): { entries: Int32Array; mask: number; owner: number } {
-  const wanted = 2 ** Math.ceil(Math.log2(positions));
-  const count = Math.min(MAX_ENTRIES, Math.max(MIN_ENTRIES, wanted));
-  if (shared.length < 4 * count) shared = new Int32Array(4 * count);
-  owners = (owners + 1) | 0;
-  return { entries: shared, mask: count - 1, owner: owners };
+export class Transpositions {
+  readonly #owner: number = owners = (owners + 1) | 0;
+  #barrierSlot = 0;
+  #barrierCheck = 0;
+
+  /** Notes that a barrier was placed, or taken back. */
+  toggle(cell: Cell): void {
+    this.#barrierSlot ^= KEYS.barrierSlot[cell];
+    this.#barrierCheck ^= KEYS.barrierCheck[cell];
+  }
+
+  /** Where the position's entry is, or -1. `depth` is any number below 256 for how it was searched. */
+  find(police: Cell, thief: Cell, depth: number): number {
+    const slot = this.#slot(police, thief, depth);
+    const ours = entries[slot + OWNER] === this.#owner;
+    return ours && entries[slot + CHECK] === this.#check(police, thief, depth) ? slot : -1;
+  }
+
+  score(slot: number): number {
+    return entries[slot + SCORE];
+  }
+
+  bound(slot: number): number {
+    return entries[slot + DETAIL] & EXACT;
+  }
+
+  move(slot: number): number {
+    return entries[slot + DETAIL] >> 2;
+  }
+
+  store(
+    police: Cell,
+    thief: Cell,
+    depth: number,
+    score: number,
+    bound: number,
+    move: number,
+  ): void {
+    const slot = this.#slot(police, thief, depth);
+    entries[slot + OWNER] = this.#owner;
+    entries[slot + CHECK] = this.#check(police, thief, depth);
+    entries[slot + SCORE] = score;
+    entries[slot + DETAIL] = bound | move << 2;
+  }
+
+  #slot(police: Cell, thief: Cell, depth: number): number {
+    const hash = this.#barrierSlot ^ KEYS.policeSlot[police] ^ KEYS.thiefSlot[thief] ^ depth;
+    return 4 * (hash & (ENTRIES - 1));
+  }
+
+  #check(police: Cell, thief: Cell, depth: number): number {
+    return this.#barrierCheck ^ (police | thief << 9 | depth << 18);
+  }
 }
