@@ -35,10 +35,9 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
     return 0;
   }
   const { kind, detail } = await sendReport(settings, series, said);
-  if (kind === "refused") throw new UserError(detail);
   if (kind === "sent") console.log(printable(detail, 2000));
   else tell(detail);
-  return kind === "sent" ? 0 : 1;
+  return kind === "sent" ? 0 : kind === "refused" ? 1 : 2;
 }
 
 async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {

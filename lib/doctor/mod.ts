@@ -1,7 +1,7 @@
 /** Tries everything that a match needs, without starting one. */
 import { join } from "node:path";
+import { ensureRoomIn } from "../records/room.ts";
 import type { Settings } from "../settings/settings.ts";
-import { proveWritable } from "../settings/writable.ts";
 import { checkBrains } from "./brains.ts";
 import { attempt, type Check, type Finding, passed } from "./finding.ts";
 import { checkOpponent } from "./opponent.ts";
@@ -44,9 +44,6 @@ function describeSettings({ team, paths, notices }: Settings): Finding {
 
 function checkLogs({ paths, team }: Settings): Finding {
   const folder = join(paths.logs, team.group_id);
-  proveWritable(
-    folder,
-    "Set logs_dir under [paths] in game.toml to a folder that you may write in.",
-  );
-  return passed(`We can write in ${folder}.`);
+  ensureRoomIn(folder);
+  return passed(`${folder} has room for a series.`);
 }

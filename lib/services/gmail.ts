@@ -50,13 +50,13 @@ export async function send(mail: Mail, limits: ServiceLimits, witness: Witness):
       inDoubt = true;
       try {
         // Not `client.request`, which may refresh the token and repeat the call by itself.
-        const { data } = await transporter.request<{ id?: string } | null>({
+        const { data } = await transporter.request<{ id?: string }>({
           method: "POST",
           url: googleUrl(SEND_URL),
           headers: { authorization: `Bearer ${credentials.access_token}` },
           data: { raw },
         });
-        if (!data?.id) throw new Error("the reply names no message");
+        if (!data.id) throw new Error("the reply names no message");
       } catch (error) {
         inDoubt = !provesUnsent(error);
         if (!inDoubt) witness.returned();

@@ -1,5 +1,7 @@
 /** The stored sign-in, and the Google client that uses it. Nothing here prints a file's content. */
 import { existsSync } from "node:fs";
+import { Agent as HttpAgent } from "node:http";
+import { Agent as HttpsAgent } from "node:https";
 import { OAuth2Client } from "google-auth-library";
 import { z } from "zod";
 import { UserError } from "../errors.ts";
@@ -55,7 +57,7 @@ export function googleUrl(real: string): string {
 
 /** A plain OAuth client: unlike `GoogleAuth`, it never looks for a cloud metadata server. */
 export function googleClient(application: Application, redirectUri?: string): OAuth2Client {
-  return new OAuth2Client({
+  const client = new OAuth2Client({
     clientId: application.client_id,
     clientSecret: application.client_secret,
     redirectUri,
@@ -63,9 +65,23 @@ export function googleClient(application: Application, redirectUri?: string): OA
       oauth2AuthBaseUrl: googleUrl("https://accounts.google.com/o/oauth2/v2/auth"),
       oauth2TokenUrl: googleUrl("https://oauth2.googleapis.com/token"),
     },
-    // The library's own retries would go round the gatekeeper.
-    transporterOptions: { timeout: ANSWER_MS, redirect: "manual", retryConfig: { retry: 0 } },
+    // Nothing but the gatekeeper may repeat a call: not the library, not a redirect, and not an
+    // HTTP client that takes a dropped connection for a stale one from its pool.
+    transporterOptions: {
+      timeout: ANSWER_MS,
+      retryConfig: { retry: 0 },
+      redirect: "manual",
+      agent: ({ protocol }: URL) => protocol === "https:" ? new HttpsAgent() : new HttpAgent(),
+    },
   });
+  client.transporter.interceptors.response.add({
+    // The library takes any successful reply for an object, even a captive portal's page.
+    resolved: (response) =>
+      typeof response.data === "object" && response.data !== null
+        ? Promise.resolve(response)
+        : Promise.reject(new Error("the reply was empty or not JSON")),
+  });
+  return client;
 }
 
 /** The league allows no scope but `gmail.send`. */

@@ -40,7 +40,7 @@ export function explain(error: unknown, secrets: readonly (string | null | undef
     : status >= 500 || mayResend(error)
     ? "Try again later."
     : "";
-  return `Google answered HTTP ${status} (${quoted}). ${fix}`.trim();
+  return `Google answered HTTP ${status}${quoted && ` (${quoted})`}. ${fix}`.trim();
 }
 
 function neverConnected(error: unknown): boolean {

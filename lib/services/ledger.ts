@@ -1,8 +1,10 @@
 /** What a counted series changes in the settings folder. `lib/settings/ledger.ts` reads it back. */
 import { join } from "node:path";
+import { UserError } from "../errors.ts";
 import { writeAtomically } from "../records/files.ts";
 import { LEDGER_VERSION, type LedgerEntry, readLedger } from "../settings/ledger.ts";
 import { parseSource, readSource } from "../settings/source.ts";
+import { messageOf } from "../text.ts";
 import type { SavedSeries } from "./report_result.ts";
 
 /** Adds a counted series to the ledger, or updates what became of its mail. */
@@ -17,9 +19,21 @@ export function record(path: string, series: SavedSeries, mail: LedgerEntry["mai
     mail,
   };
   const at = entries.findIndex(({ fingerprint }) => fingerprint === series.fingerprint);
-  const updated = at < 0 ? [...entries, entry] : entries.with(at, entry);
-  const ledger = { version: LEDGER_VERSION, series: updated };
-  writeAtomically(path, `${JSON.stringify(ledger, null, 2)}\n`);
+  write(path, at < 0 ? [...entries, entry] : entries.with(at, entry));
+}
+
+/** Writes the ledger back as it is, so that a fault is found before the series and not after. */
+export function proveWritable(path: string): void {
+  write(path, readLedger(path));
+}
+
+function write(path: string, series: readonly LedgerEntry[]): void {
+  try {
+    writeAtomically(path, `${JSON.stringify({ version: LEDGER_VERSION, series }, null, 2)}\n`);
+  } catch (error) {
+    const cause = messageOf(error).replace(/ \(os error.*/, "");
+    throw new UserError(`Cannot write the ledger ${path} (${cause}). Check paths.ledger.`);
+  }
 }
 
 /** How many counted series a result says that we have played, itself included. */

@@ -1,16 +1,14 @@
 /** Mails a series' report at most once, and keeps the ledger of counted series. */
-import { dirname } from "node:path";
 import { UserError } from "../errors.ts";
-import { proveWritable } from "../settings/writable.ts";
 import type { LedgerEntry } from "../settings/ledger.ts";
 import type { Settings } from "../settings/settings.ts";
 import { messageOf } from "../text.ts";
-import { disarm, record } from "./ledger.ts";
+import { disarm, proveWritable, record } from "./ledger.ts";
 import { mailFor } from "./report_mail.ts";
 import { claim, markSent, release } from "./report_outbox.ts";
 import { readSeries, type SavedSeries } from "./report_result.ts";
-import { type Assurances, historyObjection, LOOK_IN_SENT } from "./report_rules.ts";
-import { objection, settingsObjection } from "./report_rules.ts";
+import { type Assurances, LOOK_IN_SENT, objection } from "./report_rules.ts";
+import { settingsObjection, startObjection } from "./report_rules.ts";
 
 export interface Reported {
   /** `refused`: a rule forbids the mail. `failed`: it is allowed, but did not provably leave. */
@@ -36,17 +34,7 @@ export function checkReporting(settings: Settings, counted: boolean): void {
   if (!counted && !settings.email.send) return;
   const cause = settingsObjection(settings, counted) ?? (counted ? startObjection(settings) : null);
   if (cause !== null) throw new UserError(cause);
-}
-
-function startObjection({ league, network, team, paths }: Settings): string | null {
-  if (network.opponentUrls === null) {
-    return "A counted series needs an opponent: give --opponent, or set opponent_url in game.toml.";
-  }
-  if (league.opponentId === null) {
-    return "A counted series needs the other team's id as opponent_id under [league] in game.toml.";
-  }
-  proveWritable(dirname(paths.ledger!), "A counted series must be added to the ledger there.");
-  return historyObjection(paths.ledger!, { ours: team.group_id, theirs: league.opponentId });
+  if (counted) proveWritable(settings.paths.ledger!);
 }
 
 /** What `play` does with a finished series. It never throws, as the artifacts are safe by now. */

@@ -33,8 +33,23 @@ export function settingsObjection(settings: Settings, counted: boolean): string 
   return null;
 }
 
+/** Why a series that started now could not count, or null if it could. */
+export function startObjection({ league, network, team, paths }: Settings): string | null {
+  if (network.opponentUrls === null) {
+    return "A counted series needs an opponent: give --opponent, or set opponent_url in game.toml.";
+  }
+  if (league.opponentId === null) {
+    return "A counted series needs the other team's id as opponent_id under [league] in game.toml.";
+  }
+  const ledger = paths.ledger!, ours = team.group_id;
+  if (countedSoFar(entriesOf(ledger, ours)) > (team.counted_games_played ?? 0)) {
+    return `We would declare too few counted series. Set group_id = "${ours}" in game.toml.`;
+  }
+  return historyObjection(ledger, { ours, theirs: league.opponentId });
+}
+
 /** Why a series against `theirs` cannot count. `fingerprint` is its own, if it has been played. */
-export function historyObjection(
+function historyObjection(
   ledger: string,
   { ours, theirs, fingerprint }: { ours: string; theirs: string; fingerprint?: string },
 ): string | null {

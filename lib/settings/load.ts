@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Role } from "../chase/mod.ts";
+import { isPluginPath } from "../engine/plugin.ts";
 import { printable } from "../text.ts";
 import { isLoopback } from "./fields.ts";
 import { readFolder } from "./folder.ts";
@@ -151,7 +152,7 @@ function playOf(
   responseMs: number,
 ): Settings["play"] {
   const brain = (name: string = "solver"): string =>
-    /[./\\]/.test(name) ? resolve(folder ?? ".", name) : name.toLowerCase();
+    isPluginPath(name) ? resolve(folder ?? ".", name) : name.toLowerCase();
   return {
     brains: { police: brain(strategy.police_brain), thief: brain(strategy.thief_brain) },
     // A third for the move and a half for the hint leave time to deliver the turn.

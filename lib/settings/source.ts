@@ -27,7 +27,12 @@ export function parseSource(path: string, text: string): Source {
     if (error instanceof UserError) throw error;
     if (error instanceof RangeError) throw new UserError(`${path} is nested too deeply.`);
     const { line } = error as { line?: number };
-    const cause = messageOf(error).split("\n")[0].replace(/\.? \(\d+:\d+\)$/, "");
+    const cause = messageOf(error).split("\n")[0].replace(/\.? \(\d+:\d+\)$/, "")
+      .replace(
+        /Unexpected token RBrac.*/,
+        "a value is missing, or the comma before this is one too many",
+      )
+      .replace(/Unexpected token String.*/, "a comma or a colon is missing before this");
     const kind = error instanceof TomlError ? "" : "Invalid JSON: ";
     const written = line === undefined ? "" : text.split("\n")[line - 1]?.trim();
     throw new UserError(

@@ -14,9 +14,9 @@ Deno.test("report shows the very mail that --send sends, and each ending has its
   const path = us.play();
   const shown = await report(us, us.home).done;
   assert.deepEqual([shown.code, us.google.paths], [0, []]);
-  assert.equal((await report(us, path, "--send").done).code, 2);
+  assert.equal((await report(us, path, "--send").done).code, 1);
   us.google.onSend.push(gmailError(400, "badRequest", "Invalid To header"));
-  assert.equal((await report(us, path, "--send", "--counted").done).code, 1);
+  assert.equal((await report(us, path, "--send", "--counted").done).code, 2);
   assert.equal((await report(us, path, "--send", "--counted").done).code, 0);
   const [{ headers, parts }] = us.google.mails;
   const [to, subject, , , body] = shown.stdout.split("\n");
@@ -31,7 +31,7 @@ Deno.test("a process killed while Gmail has its mail leaves no way to mail it ag
   us.google.onSend.push(() => first.child.kill("SIGKILL"));
   await first.done;
   const { code, stderr } = await report(us, ...args).done;
-  assert.deepEqual([code, us.google.mails.length, us.ledger()[0].mail], [2, 1, "unknown"]);
+  assert.deepEqual([code, us.google.mails.length, us.ledger()[0].mail], [1, 1, "unknown"]);
   assert.match(stderr, /Sent folder/);
 });
 

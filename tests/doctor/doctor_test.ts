@@ -61,7 +61,7 @@ function failsWith({ state, detail }, cause) {
 async function doctor(cwd, args, env = {}) {
   const { code, stdout, stderr } = await gridlock(
     ["doctor", "--json", "--port", String(freePort()), ...args],
-    { cwd, env: { XDG_STATE_HOME: cwd, XDG_CACHE_HOME: cwd, P2P_GMAIL_TOKEN: "", ...env } },
+    { cwd, env: { XDG_STATE_HOME: cwd, P2P_GMAIL_TOKEN: "", ...env } },
   );
   assert.notEqual(stdout, "", stderr);
   const lines = stdout.trim().split("\n").map((line) => JSON.parse(line));
@@ -69,7 +69,7 @@ async function doctor(cwd, args, env = {}) {
   return { code, failed, ...Object.fromEntries(lines.map((line) => [line.check, line])) };
 }
 
-Deno.test("with nothing configured, doctor skips what it cannot try and leaves no trace", async () => {
+Deno.test("with nothing configured, doctor skips what it cannot try", async () => {
   using folder = scratch();
   const found = await doctor(folder.path, ["--role", "thief"]);
   assert.deepEqual([found.code, found.failed], [0, []]);
@@ -77,7 +77,7 @@ Deno.test("with nothing configured, doctor skips what it cannot try and leaves n
   for (const check of ["opponent", "public_url", "model", "gmail", "report", "commit"]) {
     assert.ok(found[check].skipped, check);
   }
-  assert.deepEqual([...Deno.readDirSync(folder.path)], []);
+  assert.deepEqual([...Deno.readDirSync(join(folder.path, "logs/gridgold"))], []);
 });
 
 Deno.test("doctor prints the game_uid of a real series, and calls none of the opponent's tools", async () => {
@@ -116,7 +116,7 @@ Deno.test("doctor reports every failure in one run, each with a fix", async () =
   const fixes = {
     brains: /Choose one of/,
     port: /choose another port/,
-    logs: /Set logs_dir/,
+    logs: /choose other --logs/,
     opponent: /nothing listens there. Start the peer/,
     model: /Check that Ollama runs/,
     secrets: /Add it to \.gitignore/,

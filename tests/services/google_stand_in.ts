@@ -24,6 +24,7 @@ export const INVALID_GRANT = {
  */
 export async function startGoogle() {
   const google = { mails: [], sends: [], paths: [], onSend: [], onToken: [], scope: SCOPE };
+  google.connections = 0;
   let consent;
 
   function token(form) {
@@ -79,6 +80,7 @@ export async function startGoogle() {
     });
     response.end(JSON.stringify(reply.body));
   });
+  server.on("connection", () => google.connections++);
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   google.url = `http://127.0.0.1:${server.address().port}`;
   google.stopListening = () => server.close();

@@ -17,7 +17,6 @@ export async function team(toml) {
   const home = scratch(), google = await startGoogle();
   const env = {
     XDG_STATE_HOME: join(home.path, "state"),
-    XDG_CACHE_HOME: join(home.path, "cache"),
     P2P_GMAIL_TOKEN: join(home.path, "token.json"),
     GRIDLOCK_GOOGLE_URL: google.url,
   };

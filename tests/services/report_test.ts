@@ -87,6 +87,9 @@ teamTest("a false count is caught, even from a folder without the ledger", COUNT
   await assert.rejects(prepareReport(us.settings(copy), counted), /lacks the counted series/);
   us.configure(`${next}\n[paths]\nledger = "../team/ledger.json"`, copy);
   await prepareReport(us.settings(copy), counted);
+  const renamed = us.settings(copy);
+  renamed.team.counted_games_played = 0;
+  await assert.rejects(prepareReport(renamed, counted), /too few counted series/);
   await refused(reportSeries(us.settings(copy), stale, counted), /number 1, but .* has 1 before/);
 });
 
@@ -159,6 +162,8 @@ teamTest("a counted run does not start unless it could send", COUNTED, async (us
   await assert.rejects(start(), /Nobody has signed in/);
   us.configure(`${COUNTED}\n[email]\nenabled = false`);
   await assert.rejects(start(), /forbids mail/);
+  us.configure(`${COUNTED}\n[paths]\nledger = "game.json/ledger.json"`);
+  await assert.rejects(start(), /Cannot write the ledger/);
   us.configure("league.counted = true");
   await assert.rejects(start(), /opponent_id/);
 });
@@ -245,6 +250,7 @@ teamTest(
       await refused(send(us, path, friendly), /Sent folder/);
       assert.equal(us.google.mails.length, before + 1);
     }
+    assert.equal(us.google.connections, us.google.paths.length, "no connection is used twice");
     assert.equal((await send(us, path, { ...friendly, missingFromSent: true })).kind, "sent");
   },
 );

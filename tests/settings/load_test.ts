@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { LEAGUE_SCORING } from "../../lib/chase/mod.ts";
 import { UserError } from "../../lib/errors.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
@@ -126,7 +126,8 @@ Deno.test("every wrong value is reported at once, with its file, line and cause"
 });
 
 Deno.test("broken syntax gives the line", () => {
-  assert.match(refusal(game('{\n"world": {},\n}')), /^game.json:3: Invalid JSON/);
+  assert.match(refusal(game('{\n"world": {},\n}')), /^game.json:3: .*comma .* too many/);
+  assert.match(refusal(game('{"a": 1\n"b": 2}')), /^game.json:2: .*comma or a colon is missing/);
   assert.match(refusal(game('{\n\n"world": {“a”: 1}}')), /^game.json:3: Invalid JSON/);
   assert.match(refusal(game('{"world": {},\n"world": {}}')), /^game.json:2: .* on line 1/);
   assert.match(refusal(toml('[paths]\nlogs_dir = "C:\\games"')), /^game.toml:2: .*escape/);
