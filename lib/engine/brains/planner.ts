@@ -1,7 +1,7 @@
 import { type Action, barriersLeft, type Cell } from "../../chase/mod.ts";
 import type { View } from "../brain.ts";
-import { type Exchange, planCapture } from "../search/beam.ts";
-import { type Habit, HABITS, replyOf } from "../search/habits.ts";
+import { barrierHash, type Exchange, planCapture, positionHash } from "../search/beam.ts";
+import { HABITS, replyOf } from "../search/habits.ts";
 import { EFFORT_PER_MS, Field } from "../search/mod.ts";
 
 const NARROWEST = 16, WIDEST = 256;
@@ -11,6 +11,7 @@ export class Planner {
   readonly #effortLimit: number;
   /** For each habit, how many of the thief's moves it foretold. */
   readonly #hits: number[] = HABITS.map(() => 0);
+  readonly #replies = new Map<number, Cell>();
   #plan: Exchange[] = [];
   #widest: number = WIDEST;
   #last: { readonly step: number; readonly thief: Cell; readonly expected?: Exchange } | null =
@@ -35,13 +36,14 @@ export class Planner {
 
   #learn({ rules, board, cell, belief }: View, from: Cell): void {
     const field = new Field(board), hasBarrier = barriersLeft(rules, board) > 0;
+    this.#replies.set(positionHash(barrierHash(board), cell, from), belief.likeliest);
     HABITS.forEach((habit, index) => {
       if (replyOf(habit, field, cell, from, hasBarrier) === belief.likeliest) this.#hits[index]++;
     });
   }
 
   #replan({ rules, board, cell, belief, step }: View): void {
-    const habit: Habit = HABITS[this.#hits.indexOf(Math.max(...this.#hits))];
+    const habit = HABITS[this.#hits.indexOf(Math.max(...this.#hits))];
     const start = {
       board,
       police: cell,
@@ -51,7 +53,7 @@ export class Planner {
     };
     let effortLeft = this.#effortLimit;
     for (let width = NARROWEST; width <= this.#widest; width *= 4) {
-      const plan = planCapture(start, habit, width, effortLeft);
+      const plan = planCapture(start, { habit, replies: this.#replies }, width, effortLeft);
       this.#plan = [...plan.exchanges];
       if (plan.captures) return;
       effortLeft -= plan.effort;

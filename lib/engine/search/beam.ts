@@ -13,6 +13,13 @@ export interface Start {
   readonly policeMoves: number;
 }
 
+/** What the police expects of the thief. */
+export interface Model {
+  readonly habit: Habit;
+  /** Moves that it was seen to make, by `positionHash`. They overrule the habit. */
+  readonly replies: ReadonlyMap<number, Cell>;
+}
+
 /** A police action, and where the thief is expected to go in reply. */
 export interface Exchange {
   readonly action: Action;
@@ -39,11 +46,11 @@ interface Node extends Exchange {
 const NODE_EFFORT = 100;
 
 /**
- * Plans the rest of the game against a thief with the given habit. With the thief's replies known
+ * Plans the rest of the game against a thief that keeps to `model`. With the thief's replies known
  * only the police's moves branch, so a beam of the `width` most confining lines can see a fence
  * through to its end, twenty moves beyond alpha-beta. Stops early past `effortLimit`.
  */
-export function planCapture(start: Start, habit: Habit, width: number, effortLimit: number): Plan {
+export function planCapture(start: Start, model: Model, width: number, effortLimit: number): Plan {
   const field = new Field(start.board);
   const seen = new Set<number>();
 
@@ -51,14 +58,15 @@ export function planCapture(start: Start, habit: Habit, width: number, effortLim
     const walls = action.kind === "barrier";
     const police = walls ? parent.police : action.cell;
     const hash = walls ? parent.hash ^ KEYS.barrierSlot[action.cell] : parent.hash;
-    // Halved to stay a small integer. A rare collision only drops one line of many.
-    const position = (hash ^ KEYS.policeSlot[police] ^ KEYS.thiefSlot[parent.thief]) >> 1;
+    const position = positionHash(hash, police, parent.thief);
     if (seen.has(position)) return null;
     seen.add(position);
     field.effort += NODE_EFFORT;
     const barriers = walls ? [...parent.barriers, action.cell] : parent.barriers;
     if (walls) field.toggle(action.cell);
-    const thief = replyOf(habit, field, police, parent.thief, barriers.length < start.barriersLeft);
+    const hasBarrier = barriers.length < start.barriersLeft;
+    const expected = replyOf(model.habit, field, police, parent.thief, hasBarrier);
+    const thief = expected < 0 ? expected : model.replies.get(position) ?? expected;
     const freedom = thief < 0 ? 0 : byConfinement(field, police, thief);
     if (walls) field.toggle(action.cell);
     const cutOff = thief >= 0 && field.distance < 0;
@@ -67,7 +75,8 @@ export function planCapture(start: Start, habit: Habit, width: number, effortLim
 
   const { police, thief } = start;
   const action: Action = { kind: "move", cell: police };
-  let beam: Node[] = [{ parent: null, action, police, thief, barriers: [], hash: 0, freedom: 0 }];
+  const hash = barrierHash(start.board);
+  let beam: Node[] = [{ parent: null, action, police, thief, barriers: [], hash, freedom: 0 }];
   // The last move is kept for the capture itself.
   for (let moves = 1; moves < start.policeMoves && field.effort < effortLimit; moves++) {
     const next: Node[] = [];
@@ -85,6 +94,15 @@ export function planCapture(start: Start, habit: Habit, width: number, effortLim
     if (beam[0].thief < 0) break;
   }
   return { exchanges: lineTo(beam[0]), captures: beam[0].thief < 0, effort: field.effort };
+}
+
+export function barrierHash({ barriers }: Board): number {
+  return barriers.reduce((hash, barrier) => hash ^ KEYS.barrierSlot[barrier], 0);
+}
+
+/** Halved to stay a small integer. A rare collision only spoils one line of many. */
+export function positionHash(barriers: number, police: Cell, thief: Cell): number {
+  return (barriers ^ KEYS.policeSlot[police] ^ KEYS.thiefSlot[thief]) >> 1;
 }
 
 function policeActions(field: Field, from: Cell, hasBarrier: boolean): Action[] {
