@@ -42,5 +42,10 @@ function asText({ check, state, detail }: Check): string {
   const width = columns > 2 * INDENT ? columns - INDENT : 2000;
   const line = new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, "g");
   const lines = detail.split("\n").flatMap((text) => printable(text, 2000).match(line) ?? []);
-  return `${MARKS[state].padEnd(6)}${check}`.padEnd(INDENT) + lines.join(`\n${" ".repeat(INDENT)}`);
+  const head = `${MARKS[state].padEnd(6)}${check}`;
+  // A word wider than its column borrows from the margin.
+  const margin = (text: string): number => Math.min(INDENT, INDENT + width - text.length);
+  return lines.map((text, at) => (at === 0 ? `${head} ` : "").padEnd(margin(text)) + text).join(
+    "\n",
+  );
 }

@@ -25,7 +25,8 @@ export async function checkModel(settings: Settings): Promise<Finding> {
 export async function checkGmail({ email, limits }: Settings): Promise<Finding> {
   if (!email.send && !existsSync(tokenPath())) return skipped("Nobody has signed in.");
   const { checkSignIn } = await import("../services/gmail.ts");
-  await checkSignIn(limits.gmail);
+  // Someone is waiting for the answer, and can ask again.
+  await checkSignIn({ ...limits.gmail, attempts: 1 });
   return passed("Google renewed the sign-in, which may send mail and nothing else.");
 }
 
