@@ -1,27 +1,78 @@
 import type { Rules } from "../chase/mod.ts";
+import { type Chapter, installChapter, needsChapter } from "../engine/solver/playbook.ts";
+import type { ScentQuality } from "../engine/solver/playbook.ts";
+import { gameKey, startKey } from "../engine/solver/position.ts";
+import { startWorker } from "../workers.ts";
+import { cacheFolder } from "./folders.ts";
 
-/** How the thief's scent reaches the police. */
-export type ScentQuality = "current" | "late" | "none";
+export type { ScentQuality };
 
 export interface PlaybookOptions {
-  /** `late` is any lag; `none` is also scent that fits no model. */
   readonly scent: ScentQuality;
   /** Called now and then while something is being computed, with a few words on what. */
   readonly onProgress?: (detail: string) => void;
 }
 
+export interface Order {
+  readonly rules: Rules;
+  readonly scent: ScentQuality;
+  readonly folder: string;
+  readonly name: string;
+}
+
+export type Delivery =
+  | { readonly kind: "progress"; readonly detail: string }
+  | { readonly kind: "chapter"; readonly chapter: Chapter }
+  | { readonly kind: "done"; readonly fault: string | null };
+
+const jobs = new Map<string, Promise<string | null>>();
+
 /**
  * Gives this thread's `solver` police what takes seconds to work out for these rules and this
- * scent: from the cache if it is there, else computed in a Worker and then cached. It never
- * rejects, and repeated calls share one job. With current scent on boards up to 7×7 there is
- * nothing to prepare, and it returns at once.
+ * scent. A Worker reads it from the cache, or computes and caches it. Repeated calls share one
+ * job, which never rejects: it resolves to why the work or its caching failed, or to null.
+ * With current scent on boards up to 7×7 there is nothing to
+ * prepare, and it returns at once.
  *
  * - `play` calls it without waiting, in the thread where the brain runs: once at the start with
- *   `current`, and again on each police turn whose belief says `late` or `none`. The brain uses a
- *   cheaper method until the result is in.
+ *   `current`, and on each police turn with `scentQualityIn(view)`. The brain uses a cheaper
+ *   method until the result is in.
  * - `arena` awaits it once in the main thread, which fills the cache, and then in each Worker
  *   before its first game, so that a seed repeats.
  */
-export function preparePlaybook(_rules: Rules, _options: PlaybookOptions): Promise<void> {
-  return Promise.resolve();
+export function preparePlaybook(rules: Rules, options: PlaybookOptions): Promise<string | null> {
+  const { scent, onProgress } = options;
+  if (!needsChapter(rules, scent)) return Promise.resolve(null);
+  const name = `${gameKey(rules)}-${startKey(rules)}-scent-${scent}`;
+  return jobs.getOrInsertComputed(name, async () => {
+    let worker: Worker | undefined;
+    try {
+      const folder = cacheFolder();
+      worker = startWorker("lib/records/playbook.worker.ts", { read: [folder], write: [folder] });
+      return await receive(worker, { rules, scent, folder, name }, onProgress);
+    } catch (error) {
+      return (error as Error).message;
+    } finally {
+      worker?.terminate();
+    }
+  });
+}
+
+function receive(
+  worker: Worker,
+  order: Order,
+  onProgress: PlaybookOptions["onProgress"],
+): Promise<string | null> {
+  return new Promise((resolve) => {
+    worker.onerror = (event) => {
+      event.preventDefault();
+      resolve(event.message);
+    };
+    worker.onmessage = ({ data }: MessageEvent<Delivery>) => {
+      if (data.kind === "progress") onProgress?.(data.detail);
+      else if (data.kind === "chapter") installChapter(order.rules, data.chapter);
+      else resolve(data.fault);
+    };
+    worker.postMessage(order);
+  });
 }

@@ -13,12 +13,21 @@ export interface Family {
   readonly reach: number | null;
 }
 
+export function middleOf(size: number): number {
+  return Math.floor(size / 2);
+}
+
 /** The middle column, then up to `spare` barriers on the thief's side. */
 export function wallFamily(size: number, spare: number, changes: Partial<Family> = {}): Family {
-  return { wall: Math.floor(size / 2), spare, gaps: 0, reach: null, ...changes };
+  return { wall: middleOf(size), spare, gaps: 0, reach: null, ...changes };
 }
 
 /** Up to `spare` barriers anywhere. */
 export function freeFamily(spare: number): Family {
   return { wall: null, spare, gaps: 0, reach: null };
+}
+
+/** A wall and its endgame fit in this many police moves, on boards small enough to solve live. */
+export function longestWallProof(size: number): number {
+  return 5 * size;
 }

@@ -1,3 +1,3 @@
-/** Proves forced captures, and prepares the police for late or missing scent. */
+/** Proves forced captures. */
 export { type Proof, proofFor } from "./proof.ts";
 export type { Line } from "./tables.ts";

@@ -78,6 +78,15 @@ export function add(set: Int32Array, at: number, cell: Cell): void {
   set[at + (cell >> 5)] |= 1 << cell;
 }
 
+export function remove(set: Int32Array, at: number, cell: Cell): void {
+  set[at + (cell >> 5)] &= ~(1 << cell);
+}
+
+/** The first cell among the `bits` of a set's word. */
+export function lowestCell(word: number, bits: number): Cell {
+  return word * 32 + 31 - Math.clz32(bits & -bits);
+}
+
 export function bitCount(word: number): number {
   let count = 0;
   for (; word !== 0; word &= word - 1) count++;

@@ -1,7 +1,8 @@
 import { type Action, barriersLeft, type Board, type Cell, type Rules } from "../../chase/mod.ts";
 import { distancesFrom, UNREACHABLE } from "../../chase/mod.ts";
-import { type Family, freeFamily, wallFamily } from "./family.ts";
-import { positionKey, type Strategy } from "./strategy.ts";
+import { type Family, freeFamily, longestWallProof, wallFamily } from "./family.ts";
+import { gameKey, positionKey } from "./position.ts";
+import type { Strategy } from "./strategy.ts";
 import { symmetriesOf, type Symmetry, turnedBack, wallDirections } from "./symmetry.ts";
 import { CaptureTables, type Line } from "./tables.ts";
 import type { Region } from "./regions.ts";
@@ -9,8 +10,6 @@ import type { Region } from "./regions.ts";
 /** Up to this size the wall is solved during a turn; larger boards take seconds. */
 export const LARGEST_LIVE_BOARD = 7;
 const SIDE_BARRIERS = 3;
-/** No proof of the live families is longer than this many moves for each row of the board. */
-const MOVES_PER_ROW = 5;
 /** A couple of barriers anywhere: briefly on the open board, at length in a small region. */
 const AMBUSH = { spare: 2, moves: 5, smallRegion: 32, movesInSmallRegion: 16 };
 const MAX_TABLE_BYTES = 48 << 20;
@@ -88,7 +87,7 @@ export class Proof {
     });
     const most = Math.max(...walls.map((wall) => wall.built));
     return walls.filter(({ built, sealed }) => built === most || sealed).map(({ symmetry }) =>
-      this.#approach(this.#wall, symmetry, board, police, MOVES_PER_ROW * size)
+      this.#approach(this.#wall, symmetry, board, police, longestWallProof(size))
     );
   }
 
@@ -145,6 +144,5 @@ const proofs = new Map<string, Proof>();
 
 /** The one `Proof` for these rules. Start cells and scent make no difference to it. */
 export function proofFor(rules: Rules): Proof {
-  const key = `${rules.size} ${rules.barrierQuota} ${rules.maxSteps}`;
-  return proofs.getOrInsertComputed(key, () => new Proof(rules));
+  return proofs.getOrInsertComputed(gameKey(rules), () => new Proof(rules));
 }

@@ -1,6 +1,6 @@
 import type { Cell } from "../../chase/mod.ts";
 import type { Family } from "./family.ts";
-import { add, bitCount, has, NONE, Packing, withRoom } from "./packing.ts";
+import { add, bitCount, has, NONE, Packing, remove, withRoom } from "./packing.ts";
 
 /** A number that stands for the cells the police can reach and the barriers it has left there. */
 export type Region = number;
@@ -44,14 +44,15 @@ export class Regions {
 
   /** The police's region among `barriers`, with `spare` barriers for off the wall from here on. */
   enter(barriers: readonly Cell[], police: Cell, quotaLeft: number, spare: number): Region {
-    this.#unblocked.fill(0);
-    for (const barrier of barriers) add(this.#unblocked, 0, barrier);
-    this.#unblocked.forEach((bits, word, set) => {
-      set[word] = ~bits & (this.#wall[word] | this.#offWall[word]);
-    });
-    this.#floodFrom(police);
+    this.#floodAmong(barriers, police);
     const left = Math.min(quotaLeft, this.#gapsIn(this.#reached) + spare);
     return this.find(this.#reached, 2 * left + (quotaLeft > left ? 1 : 0));
+  }
+
+  /** The police's region among `barriers`, with a given stock. */
+  within(barriers: readonly Cell[], police: Cell, stock: number): Region {
+    this.#floodAmong(barriers, police);
+    return this.find(this.#reached, stock);
   }
 
   /** Where the police is left after it walls its neighbour `barrier`. */
@@ -63,7 +64,7 @@ export class Regions {
     for (let word = 0; word < words; word++) {
       this.#unblocked[word] = this.open[region * words + word];
     }
-    this.#unblocked[barrier >> 5] &= ~(1 << barrier);
+    remove(this.#unblocked, 0, barrier);
     this.#floodFrom(police);
     const child = this.find(this.#reached, this.stock[region] - 2);
     this.#children[region * cells + barrier] = child + 1;
@@ -78,6 +79,13 @@ export class Regions {
     this.#index[slot] = region + 1;
     if (this.count * 2 > this.#index.length) this.#reindex();
     return region;
+  }
+
+  #floodAmong(barriers: readonly Cell[], police: Cell): void {
+    const unblocked = this.#unblocked;
+    unblocked.forEach((_, word) => unblocked[word] = this.#wall[word] | this.#offWall[word]);
+    for (const barrier of barriers) remove(unblocked, 0, barrier);
+    this.#floodFrom(police);
   }
 
   #floodFrom(police: Cell): void {

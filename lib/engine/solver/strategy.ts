@@ -1,11 +1,9 @@
-import type { Action, Board, Cell } from "../../chase/mod.ts";
-import { symmetriesOf, turnedBack } from "./symmetry.ts";
-import type { Line } from "./tables.ts";
-
-/** Names a position, whatever the order in which its barriers were placed. */
-export function positionKey(barriers: readonly Cell[], police: Cell, thief: Cell): string {
-  return String.fromCharCode(police, thief, ...Uint16Array.from(barriers).sort());
-}
+import { type Action, actionsOf, type Board, type Cell, type Game } from "../../chase/mod.ts";
+import { newGame, play, type Rules } from "../../chase/mod.ts";
+import { positionKey } from "./position.ts";
+import type { Region } from "./regions.ts";
+import { symmetriesOf, type Symmetry, turnedBack } from "./symmetry.ts";
+import type { CaptureTables, Line } from "./tables.ts";
 
 /** What the police does in one position, and the moves that it then needs at most. */
 export interface Step {
@@ -36,4 +34,36 @@ export class Strategy {
     const moves = Math.min(...found.map((step) => step.moves));
     return { moves, actions: found.filter((at) => at.moves === moves).map((at) => at.action) };
   }
+}
+
+/** Reads a strategy out of tables that doom the thief within `moves` from the start, `root`. */
+export function stepsFrom(
+  rules: Rules,
+  tables: CaptureTables,
+  symmetry: Symmetry,
+  root: Region,
+  moves: number,
+): Step[] {
+  const { to } = symmetry, steps = new Map<string, Step>();
+  // The tables give only legal actions, and a position needs no step count.
+  const after = (game: Game, action: Action): Game =>
+    (play(rules, { ...game, step: 0 }, action) as { game: Game }).game;
+
+  function answerEveryMove(game: Game, region: Region): void {
+    for (const move of actionsOf(rules, game.board, "thief", game.thief)) {
+      const position = after(game, move), { board: { barriers }, police, thief } = position;
+      const key = positionKey(barriers, police, thief);
+      if (steps.has(key)) continue;
+      const line = tables.line(region, to[police], to[thief], moves)!;
+      const [turned] = line.actions, action = turnedBack(symmetry, turned);
+      steps.set(key, { barriers, police, thief, action, moves: line.moves });
+      if (line.moves === 1) continue;
+      answerEveryMove(
+        after(position, action),
+        action.kind === "move" ? region : tables.regions.after(region, to[police], turned.cell),
+      );
+    }
+  }
+  answerEveryMove(newGame(rules), root);
+  return [...steps.values()];
 }

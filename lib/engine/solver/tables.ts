@@ -94,6 +94,18 @@ export class CaptureTables {
     return has(this.#entries, entry + SET, thief);
   }
 
+  /** The fewest police moves within which a thief on turn is caught, or null if over `within`. */
+  movesToDoom(region: Region, police: Cell, thief: Cell, within: number): number | null {
+    const { open, packing: { cells, words } } = this.regions;
+    if (!has(open, region * words, thief)) return null;
+    let moves = Math.min(within, this.#solved[region * cells + police] ?? 0);
+    while (!this.isDoomed(region, police, thief, moves)) if (++moves > within) return null;
+    const entries = this.#entries;
+    let entry = this.#entry(region, police, moves);
+    while (has(entries, entries[entry + EARLIER] + SET, thief)) entry = entries[entry + EARLIER];
+    return entries[entry + DEPTH];
+  }
+
   #entry(region: Region, police: Cell, moves: number): number {
     const { cells } = this.regions.packing;
     const spot = region * cells + police;

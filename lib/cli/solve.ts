@@ -1,0 +1,123 @@
+import type { Rules } from "../chase/mod.ts";
+import { certificateOf } from "../engine/solver/certificate.ts";
+import type { Family } from "../engine/solver/family.ts";
+import { lateGuarantee } from "../engine/solver/playbook.ts";
+import { searchProofs, type Solution } from "../engine/solver/search.ts";
+import { UserError } from "../errors.ts";
+import { rulesOf } from "../protocol/terms.ts";
+import { writeAtomically } from "../records/files.ts";
+import { preparePlaybook } from "../records/playbook.ts";
+import { loadSettings } from "../settings/load.ts";
+import { printable } from "../text.ts";
+import type { Arguments, ExitStatus } from "./command.ts";
+import { progressBar } from "./progress.ts";
+import { check } from "./solve_check.ts";
+import { counted, describeTerms } from "./solve_words.ts";
+import type { spec } from "./specs/solve.ts";
+
+type Options = Arguments<typeof spec>["options"];
+
+const SEARCH_OPTIONS = ["within", "seconds", "memory", "certificate", "prepare"] as const;
+
+export async function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
+  const agreed = (): Rules => rulesOf(loadSettings({ config: options.config }).terms);
+  if (options.check !== undefined) {
+    const clash = SEARCH_OPTIONS.find((name) => options[name]);
+    if (clash) throw new UserError(`--check searches for nothing, so leave out --${clash}.`);
+    return check(options.check, options.config === undefined ? null : agreed(), options.json);
+  }
+  const rules = agreed(), began = performance.now();
+  const solution = search(rules, options);
+  const seconds = Math.round(performance.now() - began) / 1000;
+  if (!options.json) console.log(describeResult(rules, solution, seconds, options.within));
+  if (solution !== null && options.certificate !== undefined) {
+    writeCertificate(options.certificate, rules, solution);
+    if (!options.json) console.log(`Certificate written to ${printable(options.certificate)}.`);
+  }
+  const guarantee = options.prepare ? await prepare(rules, options.json) : undefined;
+  if (options.json) {
+    const { moves = null, barriers = null } = solution ?? {};
+    console.log(
+      JSON.stringify({ police_moves: moves, barriers, seconds, late_guarantee: guarantee }),
+    );
+  }
+  return solution !== null && solution.moves <= (options.within ?? Infinity) ? 0 : 1;
+}
+
+function search(rules: Rules, { within, seconds, memory = 600 }: Options): Solution | null {
+  const allowed = seconds ?? (within === undefined ? 10 : 50), began = performance.now();
+  const bar = progressBar("Solving");
+  const solution = searchProofs(rules, {
+    within: within ?? 1,
+    maxBytes: memory * 2 ** 20,
+    proceed({ family, moves, tables, best }): boolean {
+      const elapsed = (performance.now() - began) / 1000;
+      const sofar = best === null ? "no proof yet" : `proved ${best.moves}`;
+      const trying = `trying ${moves} in ${counted(tables, "table")}: ${describeFamily(family)}`;
+      bar.update(Math.floor(elapsed), Math.ceil(allowed), `s, ${sofar}, ${trying}`);
+      return elapsed < allowed;
+    },
+  });
+  bar.clear();
+  return solution;
+}
+
+function describeFamily({ wall, spare, gaps }: Family): string {
+  if (wall === null) return `${counted(spare, "barrier")} anywhere`;
+  const when = gaps === 0 ? "it stands" : `it lacks at most ${counted(gaps, "cell")}`;
+  return `a wall through the middle, and ${counted(spare, "more barrier")} once ${when}`;
+}
+
+function describeResult(
+  rules: Rules,
+  solution: Solution | null,
+  seconds: number,
+  within = Infinity,
+): string {
+  const terms = `${describeTerms(rules)}, ${counted(rules.maxSteps - 1, "police move")}`;
+  if (solution === null) {
+    return `${terms}\nNo proof found in ${seconds.toFixed(1)} s. That does not show that the ` +
+      "thief can escape: only some ways to place barriers were tried.";
+  }
+  const { moves, barriers, family, steps } = solution;
+  return [
+    terms,
+    `The police captures any thief within ${counted(moves, "move")}, ` +
+    `using at most ${counted(barriers, "barrier")}.`,
+    `The proof has ${counted(steps.length, "position")}: ${describeFamily(family)}.`,
+    `Searched for ${seconds.toFixed(1)} s` +
+    (moves > within ? ` and found no proof of ${within}, though one may exist.` : "."),
+  ].join("\n");
+}
+
+/** One position a line, so that the file can be read and searched. */
+function writeCertificate(path: string, rules: Rules, solution: Solution): void {
+  const text = JSON.stringify(certificateOf(rules, solution)).replaceAll('{"barriers":', "\n$&");
+  try {
+    writeAtomically(path, `${text}\n`);
+  } catch (error) {
+    const cause = (error as Error).message;
+    throw new UserError(printable(`Cannot write the certificate to ${path}: ${cause}`, 500));
+  }
+}
+
+/** Fills the cache, and returns the guarantee for late scent if the board has one. */
+async function prepare(rules: Rules, quiet = false): Promise<number | null> {
+  const bar = progressBar("Preparing"), scents = ["current", "late", "none"] as const;
+  for (const [done, scent] of scents.entries()) {
+    const onProgress = (detail: string): void => bar.update(done, scents.length, detail);
+    const fault = await preparePlaybook(rules, { scent, onProgress });
+    bar.clear();
+    if (fault !== null) throw new UserError(printable(`Cannot prepare the police: ${fault}`, 500));
+  }
+  const guarantee = lateGuarantee(rules);
+  if (quiet) return guarantee;
+  console.log("The police is prepared for these terms.");
+  if (guarantee !== null) {
+    const percent = (Math.floor(guarantee * 10_000) / 100).toFixed(2);
+    console.log(
+      `With scent one step late, it captures any thief at least ${percent}% of the time.`,
+    );
+  }
+  return guarantee;
+}

@@ -1,0 +1,102 @@
+/** What the police works out ahead of a game, since it takes seconds. */
+import { type Action, emptyBoard, type Rules } from "../../chase/mod.ts";
+import type { StoredChances } from "./chances.ts";
+import { type Family, longestWallProof, wallFamily } from "./family.ts";
+import { LateTables } from "./late.ts";
+import { bestMix } from "./outlook.ts";
+import { gameKey, startKey } from "./position.ts";
+import { LARGEST_LIVE_BOARD, proofFor } from "./proof.ts";
+import { searchProofs } from "./search.ts";
+import { type Step, Strategy } from "./strategy.ts";
+import { Sweeper } from "./sweep.ts";
+import { planSweep, revised, usefulActions } from "./sweep_plan.ts";
+
+/** How the thief's scent reaches the police. `late` is any lag. */
+export type ScentQuality = "current" | "late" | "none";
+
+/** What is prepared for one quality of scent. Plain data. */
+export type Chapter =
+  | { readonly scent: "current"; readonly steps: readonly Step[] }
+  | { readonly scent: "late"; readonly family: Family; readonly chances: StoredChances }
+  | { readonly scent: "none"; readonly actions: readonly Action[] };
+
+type Report = (detail: string) => void;
+
+/** On a larger board the search for a proof would only run out of memory. */
+const LARGEST_PREPARED_BOARD = 10;
+const PROOF_BYTES = 250 << 20, PROOF_PULSES = 400;
+const SWEEP_WIDTH = 20;
+
+/** Whether there is anything to prepare. */
+export function needsChapter({ size }: Rules, scent: ScentQuality): boolean {
+  if (scent !== "current") return size <= LARGEST_LIVE_BOARD;
+  return size > LARGEST_LIVE_BOARD && size <= LARGEST_PREPARED_BOARD;
+}
+
+/** Works out a chapter. `report` gets a few words on progress, and `draft` any rough version. */
+export function writeChapter(
+  rules: Rules,
+  scent: ScentQuality,
+  report: Report,
+  draft: (chapter: Chapter) => void,
+): Chapter {
+  if (scent === "current") return proofChapter(rules, report);
+  if (scent === "none") return sweepChapter(rules, report);
+  // On the league's terms the draft guarantees 90% in a tenth of the time, and the second 99%.
+  draft(lateChapter(rules, wallFamily(rules.size, 3), report));
+  return lateChapter(rules, wallFamily(rules.size, 6, { reach: 3 }), report);
+}
+
+function proofChapter(rules: Rules, report: Report): Chapter {
+  let pulses = 0;
+  const solution = searchProofs(rules, {
+    within: rules.maxSteps - 1,
+    maxBytes: PROOF_BYTES,
+    proceed({ moves }): boolean {
+      report(`a proof of ${moves} moves`);
+      return ++pulses < PROOF_PULSES;
+    },
+  });
+  return { scent: "current", steps: solution?.steps ?? [] };
+}
+
+export function lateChapter(rules: Rules, family: Family, report: Report): Chapter {
+  const tables = new LateTables(rules, family);
+  tables.solve((work) => report(`late scent, ${work.toLocaleString("en-US")} positions`));
+  return { scent: "late", family, chances: tables.stored };
+}
+
+function sweepChapter(rules: Rules, report: Report): Chapter {
+  const { size, start, maxSteps } = rules;
+  const sweeper = new Sweeper(rules, Math.min(maxSteps - 1, longestWallProof(size)));
+  const opening = sweeper.begin(emptyBoard(size), start.police, start.thief);
+  const draft = planSweep(sweeper, opening, SWEEP_WIDTH);
+  const plan = revised(sweeper, opening, draft, () => report("a search without scent"));
+  return { scent: "none", actions: usefulActions(sweeper, opening, plan) };
+}
+
+const lateTables = new Map<string, LateTables>();
+const sweeps = new Map<string, readonly Action[]>();
+
+/** Puts a chapter at the service of every police brain in this thread. */
+export function installChapter(rules: Rules, chapter: Chapter): void {
+  if (chapter.scent === "current") proofFor(rules).learn(new Strategy(chapter.steps));
+  else if (chapter.scent === "none") sweeps.set(gameKey(rules) + startKey(rules), chapter.actions);
+  else lateTables.set(gameKey(rules), new LateTables(rules, chapter.family, chapter.chances));
+}
+
+/** They were solved for one police start, and serve others with a little less foresight. */
+export function lateTablesFor(rules: Rules): LateTables | null {
+  return lateTables.get(gameKey(rules)) ?? null;
+}
+
+export function sweepFor(rules: Rules): readonly Action[] | null {
+  return sweeps.get(gameKey(rules) + startKey(rules)) ?? null;
+}
+
+/** The chance of catching any thief whose scent is one step late; null until that is prepared. */
+export function lateGuarantee(rules: Rules): number | null {
+  const tables = lateTablesFor(rules), board = emptyBoard(rules.size);
+  const outlooks = tables?.outlooks(board, rules.start.police, tables.horizon) ?? [];
+  return outlooks.length === 0 ? null : bestMix(outlooks, board, rules.start.thief).guarantee;
+}

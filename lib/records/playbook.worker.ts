@@ -1,0 +1,32 @@
+/** Reads one chapter of the playbook from the cache, or works it out and caches it. */
+import { type Chapter, writeChapter } from "../engine/solver/playbook.ts";
+import type { Delivery, Order } from "./playbook.ts";
+import { loadChapter, saveChapter } from "./playbook_cache.ts";
+
+const scope = self as unknown as Worker;
+
+function send(delivery: Delivery, transfer: Transferable[] = []): void {
+  scope.postMessage(delivery, transfer);
+}
+
+/** Large arrays are handed over: copying them would hold up the turn that is being played. */
+function deliver(chapter: Chapter): void {
+  const arrays: ArrayBufferView[] = chapter.scent === "late" ? Object.values(chapter.chances) : [];
+  send({ kind: "chapter", chapter }, [
+    ...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer)),
+  ]);
+}
+
+scope.onmessage = ({ data: { rules, scent, folder, name } }: MessageEvent<Order>) => {
+  let chapter = loadChapter(folder, name), fault: string | null = null;
+  if (chapter === null) {
+    chapter = writeChapter(rules, scent, (detail) => send({ kind: "progress", detail }), deliver);
+    try {
+      saveChapter(folder, name, chapter);
+    } catch (error) {
+      fault = (error as Error).message;
+    }
+  }
+  deliver(chapter);
+  send({ kind: "done", fault });
+};
