@@ -8,11 +8,10 @@ import { rulesOf } from "../protocol/terms.ts";
 import { writeAtomically } from "../records/files.ts";
 import { preparePlaybook } from "../records/playbook.ts";
 import { loadSettings } from "../settings/load.ts";
-import { printable } from "../text.ts";
+import { count, messageOf, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
-import { check } from "./solve_check.ts";
-import { counted, describeTerms } from "./solve_words.ts";
+import { check, describeTerms } from "./solve_check.ts";
 import type { spec } from "./specs/solve.ts";
 
 type Options = Arguments<typeof spec>["options"];
@@ -53,7 +52,7 @@ function search(rules: Rules, { within, seconds, memory = 600 }: Options): Solut
     proceed({ family, moves, tables, best }): boolean {
       const elapsed = (performance.now() - began) / 1000;
       const sofar = best === null ? "no proof yet" : `proved ${best.moves}`;
-      const trying = `trying ${moves} in ${counted(tables, "table")}: ${describeFamily(family)}`;
+      const trying = `trying ${moves} in ${count(tables, "table")}: ${describeFamily(family)}`;
       bar.update(Math.floor(elapsed), Math.ceil(allowed), `s, ${sofar}, ${trying}`);
       return elapsed < allowed;
     },
@@ -63,9 +62,9 @@ function search(rules: Rules, { within, seconds, memory = 600 }: Options): Solut
 }
 
 function describeFamily({ wall, spare, gaps }: Family): string {
-  if (wall === null) return `${counted(spare, "barrier")} anywhere`;
-  const when = gaps === 0 ? "it stands" : `it lacks at most ${counted(gaps, "cell")}`;
-  return `a wall through the middle, and ${counted(spare, "more barrier")} once ${when}`;
+  if (wall === null) return `${count(spare, "barrier")} anywhere`;
+  const when = gaps === 0 ? "it stands" : `it lacks at most ${count(gaps, "cell")}`;
+  return `a wall through the middle, and ${count(spare, "more barrier")} once ${when}`;
 }
 
 function describeResult(
@@ -74,7 +73,7 @@ function describeResult(
   seconds: number,
   within = Infinity,
 ): string {
-  const terms = `${describeTerms(rules)}, ${counted(rules.maxSteps - 1, "police move")}`;
+  const terms = `${describeTerms(rules)}, ${count(rules.maxSteps - 1, "police move")}`;
   if (solution === null) {
     return `${terms}\nNo proof found in ${seconds.toFixed(1)} s. That does not show that the ` +
       "thief can escape: only some ways to place barriers were tried.";
@@ -82,9 +81,9 @@ function describeResult(
   const { moves, barriers, family, steps } = solution;
   return [
     terms,
-    `The police captures any thief within ${counted(moves, "move")}, ` +
-    `using at most ${counted(barriers, "barrier")}.`,
-    `The proof has ${counted(steps.length, "position")}: ${describeFamily(family)}.`,
+    `The police captures any thief within ${count(moves, "move")}, ` +
+    `using at most ${count(barriers, "barrier")}.`,
+    `The proof has ${count(steps.length, "position")}: ${describeFamily(family)}.`,
     `Searched for ${seconds.toFixed(1)} s` +
     (moves > within ? ` and found no proof of ${within}, though one may exist.` : "."),
   ].join("\n");
@@ -96,7 +95,7 @@ function writeCertificate(path: string, rules: Rules, solution: Solution): void 
   try {
     writeAtomically(path, `${text}\n`);
   } catch (error) {
-    const cause = (error as Error).message;
+    const cause = messageOf(error);
     throw new UserError(printable(`Cannot write the certificate to ${path}: ${cause}`, 500));
   }
 }

@@ -1,12 +1,12 @@
-import type { Rules } from "../chase/mod.ts";
+import { pointOf, type Rules } from "../chase/mod.ts";
 import { type Certificate, certificateSchema, type Check } from "../engine/solver/certificate.ts";
 import { checkCertificate, rulesIn } from "../engine/solver/certificate.ts";
 import { UserError } from "../errors.ts";
-import { printable } from "../text.ts";
+import { readText } from "../settings/source.ts";
+import { count, messageOf, printable } from "../text.ts";
 import type { ExitStatus } from "./command.ts";
-import { counted, describeTerms } from "./solve_words.ts";
 
-const MAX_MEGABYTES = 64;
+const MAX_BYTES = 64 << 20;
 
 /** Checks a certificate on its own terms, and that those are the `agreed` ones if any are given. */
 export function check(path: string, agreed: Rules | null, json = false): ExitStatus {
@@ -26,10 +26,15 @@ export function check(path: string, agreed: Rules | null, json = false): ExitSta
     json
       ? JSON.stringify({ police_moves: moves, barriers, seconds })
       : `${describeTerms(rulesIn(certificate))}\nThe certificate holds: through ` +
-        `${counted(positions, "position")}, every thief is captured within ` +
-        `${counted(moves, "move")}, with at most ${counted(barriers, "barrier")}.`,
+        `${count(positions, "position")}, every thief is captured within ` +
+        `${count(moves, "move")}, with at most ${count(barriers, "barrier")}.`,
   );
   return 0;
+}
+
+export function describeTerms({ size, barrierQuota, start }: Rules): string {
+  return `${size}×${size} board, ${count(barrierQuota, "barrier")}, ` +
+    `police on [${pointOf(size, start.police)}], thief on [${pointOf(size, start.thief)}]`;
 }
 
 function misfit(proved: Rules, moves: number, agreed: Rules): Check | null {
@@ -42,17 +47,13 @@ function misfit(proved: Rules, moves: number, agreed: Rules): Check | null {
 
 function readCertificate(path: string): Certificate {
   const refusal = (cause: string): UserError =>
-    new UserError(printable(`Cannot read a certificate from ${path}: ${cause}`, 500));
+    new UserError(printable(`${path} is not a certificate: ${cause}.`, 500));
+  const text = readText(path, MAX_BYTES);
   let value: unknown;
   try {
-    const { isFile, size } = Deno.statSync(path);
-    if (!isFile) throw new Error("it is not a file.");
-    if (size > MAX_MEGABYTES * 2 ** 20) throw new Error(`it is over ${MAX_MEGABYTES} MB.`);
-    value = JSON.parse(new TextDecoder().decode(Deno.readFileSync(path)));
+    value = JSON.parse(text);
   } catch (error) {
-    throw refusal(
-      error instanceof Deno.errors.NotFound ? "there is no such file." : (error as Error).message,
-    );
+    throw refusal(messageOf(error));
   }
   const { data, error } = certificateSchema.safeParse(value);
   if (data !== undefined) return data;

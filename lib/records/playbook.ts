@@ -2,6 +2,7 @@ import type { Rules } from "../chase/mod.ts";
 import { type Chapter, installChapter, needsChapter } from "../engine/solver/playbook.ts";
 import type { ScentQuality } from "../engine/solver/playbook.ts";
 import { gameKey, startKey } from "../engine/solver/position.ts";
+import { messageOf } from "../text.ts";
 import { startWorker } from "../workers.ts";
 import { cacheFolder } from "./folders.ts";
 
@@ -51,7 +52,7 @@ export function preparePlaybook(rules: Rules, options: PlaybookOptions): Promise
       worker = startWorker("lib/records/playbook.worker.ts", { read: [folder], write: [folder] });
       return await receive(worker, { rules, scent, folder, name }, onProgress);
     } catch (error) {
-      return (error as Error).message;
+      return messageOf(error);
     } finally {
       worker?.terminate();
     }

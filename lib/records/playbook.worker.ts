@@ -1,5 +1,6 @@
 /** Reads one chapter of the playbook from the cache, or works it out and caches it. */
 import { type Chapter, writeChapter } from "../engine/solver/playbook.ts";
+import { messageOf } from "../text.ts";
 import type { Delivery, Order } from "./playbook.ts";
 import { loadChapter, saveChapter } from "./playbook_cache.ts";
 
@@ -24,7 +25,7 @@ scope.onmessage = ({ data: { rules, scent, folder, name } }: MessageEvent<Order>
     try {
       saveChapter(folder, name, chapter);
     } catch (error) {
-      fault = (error as Error).message;
+      fault = messageOf(error);
     }
   }
   deliver(chapter);
