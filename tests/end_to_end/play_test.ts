@@ -8,7 +8,7 @@ import { freePort, gridlock, scratch, start } from "../support/cli.ts";
 import { linesIn, twoPeers } from "../support/two_peers.ts";
 
 function within(folder) {
-  return { cwd: folder.path, env: { XDG_CACHE_HOME: `${folder.path}/cache` } };
+  return { cwd: folder.path };
 }
 
 function namesIn(path) {

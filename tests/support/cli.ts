@@ -1,4 +1,13 @@
+import { tmpdir } from "node:os";
 import { relaunch } from "../../lib/cli/relaunch.ts";
+
+const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
+
+/** Keeps our cache out of the home folder, without moving Deno's own along with it. */
+export const CACHES = {
+  DENO_DIR: JSON.parse(new TextDecoder().decode(info.stdout)).denoDir,
+  XDG_CACHE_HOME: `${tmpdir()}/gridlock-test-cache`,
+};
 
 /** Starts the real program with its real permissions. `done` resolves when it has exited. */
 export function start(args, options = {}) {
@@ -11,6 +20,7 @@ export function start(args, options = {}) {
     // A test that fails must not leave a peer waiting out its deadlines.
     signal: AbortSignal.timeout(120_000),
     ...options,
+    env: { ...CACHES, ...options.env },
   }).spawn();
   const decoder = new TextDecoder();
   const done = child.output().then(({ code, stdout, stderr }) => ({

@@ -4,12 +4,11 @@ import { freePort, start } from "./cli.ts";
 /** Launchers for two real peers that face each other, with everything they write under `folder`. */
 export function twoPeers(folder) {
   const ports = { police: freePort(), thief: freePort() };
-  const env = { XDG_CACHE_HOME: `${folder}/cache`, XDG_STATE_HOME: `${folder}/state` };
   const launcher = (role, other) => (...args) =>
     start([
       ...["play", "--role", role, "--group", role, "--port", `${ports[role]}`],
       ...["--opponent", `http://127.0.0.1:${ports[other]}/mcp`, ...args],
-    ], { cwd: folder, env });
+    ], { cwd: folder });
   return { ports, police: launcher("police", "thief"), thief: launcher("thief", "police") };
 }
 
