@@ -1,4 +1,6 @@
-import { closest, distance } from "fastest-levenshtein";
+// The package's main entry is CommonJS, which takes ten times as long to load.
+// @ts-types="fastest-levenshtein"
+import { closest, distance } from "fastest-levenshtein/esm/mod.js";
 
 /** The known word that `word` is probably a slip for, if there is one. */
 export function nearMiss(word: string, known: readonly string[]): string | undefined {

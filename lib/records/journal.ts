@@ -15,6 +15,12 @@ export class Journal<Plan, Event> implements Disposable {
 
   /** Opens or creates a team's journal, and keeps any other peer out of it. */
   constructor(folder: string) {
+    // Teams publish their logs folder, wherever it is.
+    const rules = join(folder, ".gitignore");
+    Deno.writeTextFileSync(rules, "", { append: true });
+    if (!Deno.readTextFileSync(rules).includes("*.journal")) {
+      Deno.writeTextFileSync(rules, "\n*.journal\n", { append: true });
+    }
     this.path = join(folder, "series.journal");
     this.#file = Deno.openSync(this.path, { create: true, read: true, write: true, mode: 0o600 });
     if (!this.#file.tryLockSync(true)) {

@@ -129,7 +129,9 @@ Deno.test("different terms stop both sides before the first move", async () => {
   const config = settingsIn(folder, LEAGUE_GAME_JSON.replace("New York", "Haifa")),
     peers = twoPeers(folder.path);
   const [police, thief] = await Promise.all([peers.police(...config).done, peers.thief().done]);
-  assert.deepEqual([police.code, thief.code, namesIn(`${folder.path}/logs/thief`)], [1, 1, []]);
+  assert.deepEqual([police.code, thief.code, namesIn(`${folder.path}/logs/thief`)], [1, 1, [
+    ".gitignore",
+  ]]);
   assert.match(police.stderr, /setting is "Haifa" for us and "New York" for them/);
   assert.match(thief.stderr, /setting is "New York" for us and "Haifa" for them/);
 });
@@ -215,4 +217,18 @@ Deno.test("a plug-in that misbehaves is replaced by a legal move and reported", 
     Deno.readTextFileSync(`${folder.path}/logs/gridblue/log_gridblue-vs-sparring_g01.json`),
     /no idea/,
   );
+});
+
+Deno.test("the watchdog ends a peer that is stuck on its disk", async () => {
+  using folder = scratch();
+  Deno.mkdirSync(`${folder.path}/logs/police`, { recursive: true });
+  // Writing to a pipe that nobody reads blocks for good, as a dead network drive does.
+  await new Deno.Command("mkfifo", { args: [`${folder.path}/logs/police/.gitignore`] }).output();
+  const timeouts = ["turn", "call", "watchdog"].map((wait) => `${wait}_timeout_seconds = 0.5\n`);
+  const config = settingsIn(folder, LEAGUE_GAME_JSON, `[network]\n${timeouts.join("")}`);
+  const { code, stderr } = await twoPeers(folder.path).police(...config).done;
+  assert.deepEqual([code, stderr], [
+    1,
+    "The peer froze, so the watchdog ended it. Run the same command again to carry on.\n",
+  ]);
 });
