@@ -7,7 +7,7 @@ import { UserError } from "../errors.ts";
 import { rulesOf } from "../protocol/terms.ts";
 import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
-import { count } from "../text.ts";
+import { count, printable } from "../text.ts";
 import { Pool } from "./arena_pool.ts";
 import { prepare } from "./arena_prepare.ts";
 import { faultNotice, jsonLine, type Outcome, textReport, title } from "./arena_report.ts";
@@ -22,14 +22,12 @@ const MAIN_BRAINS: Record<Role, string> = {
   police: "solver,architect,greedy,random",
   thief: "solver,openspace,greedy,random",
 };
-const DEFAULT_GAMES = 100;
 
 export async function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
   if (options.list) return list(options);
   const settings = loadSettings({ config: options.config });
   const conditions = conditionsOf(settings, options);
-  const games = options.games ??
-    (conditions.starts === "all" ? startPairs(conditions.rules) : DEFAULT_GAMES);
+  const games = options.games ?? usualGames(conditions, options);
   const wanted = wantedOf(options.save, games);
   const polices = await brainsOf("police", options), thieves = await brainsOf("thief", options);
   const pairings = polices.flatMap((police) => thieves.map((thief) => ({ police, thief })));
@@ -38,9 +36,10 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
 
   const preparing = progressBar("Preparing the solver");
   for (const police of polices) {
-    await prepare(conditions, police, (detail) => preparing.update(0, null, detail));
+    const fault = await prepare(conditions, police, (doing) => preparing.update(0, null, doing));
+    preparing.clear();
+    if (fault !== null) console.error(`The playbook of ${police} has a fault: ${printable(fault)}`);
   }
-  preparing.clear();
 
   using pool = new Pool(conditions, Math.min(games, options.jobs ?? navigator.hardwareConcurrency));
   const bar = progressBar("Playing"), outcomes: Outcome[] = [];
@@ -88,6 +87,12 @@ function conditionsOf({ terms, play, league }: Settings, options: Options): Cond
     hints: options.hints ?? "off",
     beliefLock: options["belief-lock"] ?? league.beliefLock,
   };
+}
+
+function usualGames({ starts, rules }: Conditions, { police, thief }: Options): number {
+  if (starts === "all") return startPairs(rules);
+  // A bare `arena` is a first look at 16 pairings, and should not take minutes.
+  return (police ?? thief) === undefined ? 20 : 100;
 }
 
 function items(list: string): string[] {

@@ -24,7 +24,8 @@ export const spec = {
       value: "N",
       min: 1,
       max: 100_000_000,
-      help: "Games for each pairing (default: 100, or one for each pair with --starts all)",
+      help:
+        "Games for each pairing (default: 100; 20 with no brain named; with --starts all, one a pair)",
     },
     seed: {
       type: "integer",
