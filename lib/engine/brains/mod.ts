@@ -1,6 +1,7 @@
 /** The built-in brains, by the names that users give them. */
 import type { Role } from "../../chase/mod.ts";
 import { UserError } from "../../errors.ts";
+import { nearMiss } from "../../spelling.ts";
 import { printable } from "../../text.ts";
 import type { BrainFactory } from "../brain.ts";
 import { aimless, greedy, safeWalker } from "./baselines.ts";
@@ -61,8 +62,13 @@ export function brainFor(name: string, role: Role): BrainFactory {
   const wanted = name.trim().toLowerCase();
   const brain = BRAINS.find((known) => known.name === wanted);
   if (brain === undefined) {
-    const names = BRAINS.map((known) => known.name).join(", ");
-    throw new UserError(`There is no brain called "${printable(name)}". Choose one of: ${names}.`);
+    const names = BRAINS.map((known) => known.name), likely = nearMiss(wanted, names);
+    const suggestion = likely === undefined ? "" : ` Did you mean ${likely}?`;
+    throw new UserError(
+      `There is no brain called "${printable(name)}".${suggestion} Choose one of: ${
+        names.join(", ")
+      }.`,
+    );
   }
   return brain.factories[role] ?? SOLVER[role];
 }

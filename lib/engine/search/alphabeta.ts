@@ -29,7 +29,7 @@ export interface Setup {
   readonly evaluate: Evaluation;
   /** What the thief gains for each barrier that the police spends. */
   readonly barrierWorth: number;
-  /** The search gives up past this much `effort`. */
+  /** Past this much `effort` it gives up, unless it is searching a single round. */
   readonly effortLimit: number;
 }
 
@@ -43,6 +43,7 @@ export class AlphaBeta {
   readonly #table = new Transpositions();
   readonly #killers: number[] = [];
   #barriersSpent = 0;
+  #effortLimit = Infinity;
   /** Whether the game ends at the horizon, so that a threat there is empty. */
   #lastRound = false;
 
@@ -57,7 +58,7 @@ export class AlphaBeta {
 
   /** Once true, the last score and all later ones mean nothing. */
   get exhausted(): boolean {
-    return this.#field.effort > this.#setup.effortLimit;
+    return this.#field.effort > this.#effortLimit;
   }
 
   /**
@@ -92,6 +93,7 @@ export class AlphaBeta {
   }
 
   #horizon(rounds: number): number {
+    this.#effortLimit = rounds > 1 ? this.#setup.effortLimit : Infinity;
     this.#lastRound = rounds >= this.#setup.policeMoves;
     return 2 * Math.min(rounds, this.#setup.policeMoves, MAX_ROUNDS);
   }

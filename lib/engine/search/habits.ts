@@ -31,7 +31,7 @@ export function replyOf(
   thief: Cell,
   hasBarrier: boolean,
 ): Cell {
-  let reply = -1, highest = -1;
+  let reply = -1, highest = -Infinity;
   for (let side = 0; side <= 4; side++) {
     const to = side === 4 ? thief : field.neighbours[4 * thief + side];
     if (field.blocked[to] !== 0 || field.canCapture(police, to, hasBarrier)) continue;

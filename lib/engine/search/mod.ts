@@ -57,15 +57,13 @@ export function* deepen(view: View, limits: Limits): Generator<Ranking> {
   const { budgetMs = Infinity, margin = 0, evaluate = byTerritory, barrierWorth = 0 } = limits;
   const policeMoves = rules.maxSteps - view.step;
   const guesses = guessesFrom(view);
-  // Enough for one round whatever the budget: at most 45 leaves for each of 5 moves and each guess.
-  const leastEffort = 250 * guesses.length * (12 + board.exits.length ** 2 / 32);
   const search = new AlphaBeta({
     board,
     barriersLeft: barriersLeft(rules, board),
     policeMoves,
     evaluate,
     barrierWorth,
-    effortLimit: Math.max(leastEffort, budgetMs * EFFORT_PER_MS),
+    effortLimit: budgetMs * EFFORT_PER_MS,
   });
   const captureWorth = 20 * CELL_WORTH * board.exits.length;
   const sign = role === "thief" ? 1 : -1;
