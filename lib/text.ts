@@ -9,9 +9,12 @@ export function printable(text: string, limit: number = 400): string {
 
 /** `count(1, "move")` is "1 move", `count(2, "move")` is "2 moves". */
 export function count(amount: number, noun: string): string {
-  return `${Math.abs(amount) < 1000 ? amount : amount.toLocaleString("en-US")} ${noun}${
-    amount === 1 ? "" : "s"
-  }`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** `grouped(12345)` is "12,345". Not `toLocaleString`, whose first call takes 20 ms. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ","));
 }
 
 export function messageOf(error: unknown): string {
