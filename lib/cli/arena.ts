@@ -34,12 +34,7 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   const saving = options.save === undefined ? null : await import("./arena_save.ts");
   const folder = saving?.logFolder(options.logs ?? settings.paths.logs);
 
-  const preparing = progressBar("Preparing the solver");
-  for (const police of polices) {
-    const fault = await prepare(conditions, police, (doing) => preparing.update(0, null, doing));
-    preparing.clear();
-    if (fault !== null) console.error(`The playbook of ${police} has a fault: ${printable(fault)}`);
-  }
+  for (const police of polices) await prepareAloud(conditions, police);
 
   using pool = new Pool(conditions, Math.min(games, options.jobs ?? navigator.hardwareConcurrency));
   const bar = progressBar("Playing"), outcomes: Outcome[] = [];
@@ -67,6 +62,15 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   }
   if (!options.json) console.log(textReport(conditions, outcomes));
   return outcomes.some(({ tally }) => tally.faults > 0) ? 1 : 0;
+}
+
+async function prepareAloud(conditions: Conditions, police: string): Promise<void> {
+  const bar = progressBar("Preparing the solver,"), began = performance.now();
+  const fault = await prepare(conditions, police, (doing) => {
+    bar.update(Math.round((performance.now() - began) / 1000), null, `s: ${doing}`);
+  });
+  bar.clear();
+  if (fault !== null) console.error(`Preparing ${police} went wrong: ${printable(fault)}`);
 }
 
 function list({ json }: Options): ExitStatus {
