@@ -1,7 +1,7 @@
 import type { Cell } from "../../chase/mod.ts";
 import type { BrainFactory, View } from "../brain.ts";
 import { CELL_WORTH, Field } from "../search/mod.ts";
-import { bestOf, meanDistance, mobility, moveTo, safestCells } from "./judgement.ts";
+import { bestOf, meanDistance, moveTo, safestCells } from "./judgement.ts";
 
 /** A thief that keeps out of reach, then prefers territory, then exits. */
 export const evader: BrainFactory = ({ random }) => ({
@@ -27,6 +27,6 @@ function roominess(view: View, field: Field, cell: Cell): number {
   field.survey(belief.likeliest, cell);
   const cutOff = field.distance < 0;
   const deadEnd = board.exits[cell].length <= 1;
-  return (cutOff ? 100 : 0) + mobility(board, cell, belief.likeliest) + field.territory / 10 +
+  return (cutOff ? 100 : 0) + field.room(belief.likeliest, cell, 3) + field.territory / 10 +
     Math.min(4, meanDistance(view, cell)) / 2 - (deadEnd ? 10 : 0);
 }

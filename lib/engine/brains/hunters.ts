@@ -1,10 +1,10 @@
 /** Police that follow rules of thumb and look one exchange ahead. */
 import { type Action, actionsOf, barriersLeft, type Board, type Cell } from "../../chase/mod.ts";
-import { emptyBoard, withBarrier } from "../../chase/mod.ts";
+import { emptyBoard } from "../../chase/mod.ts";
 import type { Random } from "../../random.ts";
 import type { BrainFactory, View } from "../brain.ts";
 import { CELL_WORTH, Field, rank } from "../search/mod.ts";
-import { bestOf, meanDistance, mobility, pounce } from "./judgement.ts";
+import { bestOf, meanDistance, pounce } from "./judgement.ts";
 
 /** Barriers that the architect keeps for the last third of the game. */
 const RESERVE = 3;
@@ -40,9 +40,7 @@ function anchors({ size, barriers }: Board, cell: Cell): number {
 
 /** Herds the thief towards a corner, then walls its exits one by one. */
 export const trapper: BrainFactory = ({ random }) => ({
-  choose(view) {
-    return pounce(view, 0.5) ?? sealExit(view) ?? herd(view, random);
-  },
+  choose: (view) => pounce(view, 0.5) ?? sealExit(view) ?? herd(view, random),
 });
 
 /** The step that leaves the thief's best reply the least territory. */
@@ -67,8 +65,8 @@ function sealExit({ rules, board, cell, belief }: View): Action | null {
     if (exits.length === 1) return action;
     field.toggle(action.cell);
     field.survey(cell, thief);
+    const room = field.room(cell, thief, 3);
     field.toggle(action.cell);
-    const room = mobility(withBarrier(board, action.cell), thief, cell);
     if (field.distance > 0 && room < least) best = action, least = room;
   }
   return best;

@@ -52,16 +52,3 @@ export function pounce({ board, belief, cell }: View, confidence: number): Actio
   const target = reachOf(board, cell).reduce((a, b) => chances[b] > chances[a] ? b : a);
   return chances[target] >= confidence ? moveTo(target) : null;
 }
-
-/** How many cells are within three steps of `cell` without passing `obstacle`. */
-export function mobility(board: Board, cell: Cell, obstacle: Cell): number {
-  const reached = [cell];
-  for (let steps = 0, start = 0; steps < 3; steps++) {
-    for (const end = reached.length; start < end; start++) {
-      for (const exit of board.exits[reached[start]]) {
-        if (exit !== obstacle && !reached.includes(exit)) reached.push(exit);
-      }
-    }
-  }
-  return reached.length;
-}

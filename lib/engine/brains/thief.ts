@@ -35,7 +35,7 @@ export const solverThief: BrainFactory = ({ random, budgetMs }) => ({
     );
 
     const favourite = ({ options }: Ranking): Option => {
-      const [best] = options, lost = best.capture === 1;
+      const [best] = options, lost = best.capture >= 1;
       const sound = options.filter(({ score, capture }) =>
         score >= best.score - margin && (lost || capture < 1)
       );
@@ -49,7 +49,7 @@ export const solverThief: BrainFactory = ({ random, budgetMs }) => ({
     };
 
     const isSettled = (ranking: Ranking): boolean =>
-      ranking.options[0].capture === 1 ||
+      ranking.options[0].capture >= 1 ||
       ranking.rounds >= (view.belief.certain ? 3 : 2) &&
         (favourite(ranking).score >= CRAMPED || ranking.spentMs >= budgetMs * CRAMPED_SHARE);
 
