@@ -1,6 +1,6 @@
 /** How soon the screens appear, and how fast a replay is analysed. It needs tmux. */
 import { relaunch } from "../lib/cli/relaunch.ts";
-import { gridlock, scratch } from "../tests/support/cli.ts";
+import { CACHES, gridlock, scratch } from "../tests/support/cli.ts";
 
 interface Figure {
   name: string;
@@ -48,6 +48,7 @@ async function untilFirstFrame(args: readonly string[], cwd: string): Promise<nu
   const tmux = new Deno.Command("tmux", {
     args: ["-C", "-S", socket, "-f", "/dev/null", ...session],
     cwd,
+    env: CACHES,
     stdin: "piped",
     stdout: "piped",
   }).spawn();

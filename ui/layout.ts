@@ -29,8 +29,8 @@ const BARS = 2;
 const SIDE: Size = { width: 38, height: 16 };
 const BOARD_SHARE = 0.6;
 const STRIP_HEIGHT = 5;
-/** From this height the side column has room for the strip's contents as well. */
-const TALL_SIDE = 28;
+/** From this size the side column has room for the strip's contents as well. */
+const ROOMY_SIDE: Size = { width: 56, height: 22 };
 
 /** The smallest terminal that shows a board of this size. */
 export function smallestTerminal(boardSize: number): Size {
@@ -53,11 +53,16 @@ export function layoutFor(boardSize: number, terminal: Size): Layout | null {
   const board = boardOf(boardSize, cell);
   const width = terminal.width - board.width;
   const top = Math.max(board.height, SIDE.height);
-  if (height - top >= STRIP_HEIGHT && top < TALL_SIDE) {
+  if (height - top >= STRIP_HEIGHT && !fits(ROOMY_SIDE, { width, height: top })) {
     const strip = { width: terminal.width, height: height - top };
     return { cell, board: { ...board, height: top }, side: { width, height: top }, strip };
   }
   return { cell, board: { ...board, height }, side: { width, height }, strip: null };
+}
+
+/** About how many lines some prose takes, allowing for breaks between words. */
+export function linesFor(text: string, width: number): number {
+  return text.length <= width ? 1 : Math.ceil(text.length / (width - 6));
 }
 
 function boardOf(boardSize: number, cell: Size): Size {

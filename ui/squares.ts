@@ -42,6 +42,9 @@ const SCENT_WAVES = ["~", "~~", "≈≈", "≈≈≈"];
 const QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█";
 /** A smaller chance would read as 0%. */
 const FAINTEST_CHANCE = 0.005;
+/** Heat is relative to the likeliest cell, but an even spread must not look like a certainty. */
+const LOWEST_PEAK = 0.2;
+const UNFILLED_HEAT = 0.4;
 
 export function signOf({ size }: Board, from: Cell, { kind, cell }: Action, best: boolean): Sign {
   return { cell, best, sign: kind === "barrier" ? "#" : ARROWS[moveBetween(size, from, cell)!] };
@@ -56,7 +59,7 @@ export function squaresOf(scene: Scene, size: Size): Square[] {
     const [row, col] = pointOf(scene.board.size, cell);
     const bare = plain(BOARD.squares[(row + col) % 2], [COLOUR ? "" : "·"], size);
     const ground = chance >= FAINTEST_CHANCE
-      ? believed(chance, peakChance, size)
+      ? believed(bare, chance, peakChance, size)
       : scent > 0
       ? scented(bare, scent / peakScent, size)
       : bare;
@@ -96,12 +99,19 @@ function barrier({ width, height }: Size): Square {
   return { lines, background: BOARD.mortar, colour: BOARD.barrier, bold: false };
 }
 
-function believed(chance: number, peak: number, size: Size): Square {
-  // Against the peak alone, an even spread would look as hot as a certainty.
-  const level = levelOf(Math.sqrt(chance * chance / peak), BOARD.belief);
-  const figure = Math.min(Math.round(chance * 100), 99);
-  const square = plain(BOARD.belief[level], [size.width > 2 ? `${figure}%` : `${figure}`], size);
-  return level >= 2 ? { ...square, colour: BOARD.dark, bold: true } : square;
+function believed(bare: Square, chance: number, peak: number, size: Size): Square {
+  const figure = chance === 1 && size.width > 3 ? 100 : Math.min(Math.round(chance * 100), 99);
+  const lines = centred([size.width > 2 ? `${figure}%` : `${figure}`], size);
+  const heat = Math.sqrt(chance / Math.max(peak, LOWEST_PEAK));
+  if (heat < UNFILLED_HEAT) return { ...bare, lines, colour: BOARD.belief[2] };
+  const level = levelOf((heat - UNFILLED_HEAT) / (1 - UNFILLED_HEAT), BOARD.belief),
+    hot = level >= 2;
+  return {
+    lines,
+    background: BOARD.belief[level],
+    colour: hot ? BOARD.dark : BOARD.light,
+    bold: hot,
+  };
 }
 
 /** A mark in the middle of a bare square, larger and brighter for a stronger scent. */
@@ -137,7 +147,8 @@ function plain(background: string, lines: readonly string[], size: Size): Square
 }
 
 function centred(lines: readonly string[], { width, height }: Size): string[] {
-  const top = Math.floor((height - lines.length) / 2);
+  // A caption hangs below the middle, and a single line sits above it.
+  const top = (lines.length > 1 ? Math.ceil : Math.floor)((height - lines.length) / 2);
   return Array.from({ length: height }, (_, row) => {
     const text = (lines[row - top] ?? "").slice(0, width);
     return text.padStart(Math.floor((width + text.length) / 2)).padEnd(width);

@@ -96,3 +96,10 @@ Deno.test("the summary names a failed audit, and a long series shows its latest 
   assert.match(text, /599 of 600 audits passed[^]*Sub-game 598: The thief jumped/);
   assert.match(text, /598 police .*✗ illegal[^]*600 police/);
 });
+
+Deno.test("a long notice is wrapped where there is room for it", () => {
+  const notices = ["An old notice.", `${"Many words. ".repeat(12)}Finished.`];
+  const { text } = live(pictureOf({ hints: [], notices }));
+  assert.ok(isFramed(text, 80, 24), text);
+  assert.match(text, /! An old notice[^]*Finished\./);
+});

@@ -46,6 +46,15 @@ Deno.test("a person plays without colour: a move, a barrier and the solver's adv
   assert.ok((await term.ended()).restored);
 });
 
+Deno.test("a signal stops a watched series in good order", async () => {
+  await using term = await terminal(program("play"));
+  await term.shows(/in play/);
+  term.signal("SIGTERM");
+  const { restored, screen } = await term.ended();
+  assert.ok(restored, screen);
+  assert.match(screen, /Stopped/);
+});
+
 Deno.test("the summary of a series stays until a key is pressed", async () => {
   await using term = await terminal(
     program("play", "--role", "police", "--games", "1", "--pace", "0"),

@@ -1,11 +1,7 @@
 import { relaunch } from "../../lib/cli/relaunch.ts";
-import { scratch } from "../support/cli.ts";
+import { CACHES, scratch } from "../support/cli.ts";
 
 const PATIENCE_MS = 60_000;
-
-// Deno's own cache follows XDG_CACHE_HOME unless told where it is, and would be fetched afresh.
-const info = new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).outputSync();
-const DENO_DIR = JSON.parse(new TextDecoder().decode(info.stdout)).denoDir;
 
 /** The real program with `args`, for `terminal`. */
 export function program(...args) {
@@ -27,8 +23,7 @@ export async function terminal(command, { width = 80, height = 24, env = {} } = 
   };
   const variables = {
     TERM: "xterm-256color",
-    DENO_DIR,
-    XDG_CACHE_HOME: home.path,
+    ...CACHES,
     XDG_STATE_HOME: home.path,
   };
   const script = `echo before; sh -c 'echo $$ > pid; exec "$@"' - "$@"; status=$?

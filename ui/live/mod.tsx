@@ -26,7 +26,7 @@ export function showLive(
 ): LiveScreen {
   let picture = first;
   let watch = newWatch(options.paceMs);
-  let restedAt = 0;
+  let restedAt = 0, gone = false;
   let pending: ReturnType<typeof setTimeout> | undefined;
 
   function view(): ReactNode {
@@ -50,18 +50,20 @@ export function showLive(
 
   const screen = showScreen(view(), { onInterrupt: () => controls.quit() });
   const clock = setInterval(() => picture.stage !== "done" && drawSoon(), TICK_MS);
-  // A fault in the screen must not forfeit the match.
+  // A fault in the screen must not forfeit the match, nor leave its end waiting for a key.
   const closed = screen.closed
     .catch((error) => console.error(`The screen failed: ${printable(messageOf(error))}`))
     .finally(() => {
       clearInterval(clock);
       clearTimeout(pending);
+      gone = true;
     });
 
   return {
     update(next) {
       picture = next;
-      drawSoon();
+      if (!gone) drawSoon();
+      else if (next.stage === "done") controls.quit();
     },
     close() {
       screen.close();

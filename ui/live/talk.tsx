@@ -1,17 +1,18 @@
 import { Box, Text } from "ink";
 import type { Picture, SpokenHint } from "../../lib/peer/picture.ts";
-import type { Size } from "../layout.ts";
+import { linesFor, type Size } from "../layout.ts";
 import type { ReactNode } from "../react.ts";
 import { ROLE_COLOUR, WARN } from "../theme.ts";
-import { Line, Muted, Panel, Split } from "../widgets.tsx";
+import { Muted, Panel, Split } from "../widgets.tsx";
 import { oneLine } from "../words.ts";
 
 /** The latest hints, newest last, over the latest notices. */
 export function TalkPanel({ picture, width, height }: Size & { picture: Picture }): ReactNode {
   const lines = height - 2;
   const share = picture.hints.length === 0 ? lines : Math.max(1, Math.floor(lines / 4));
-  const notices = picture.notices.slice(-share);
-  const hints = picture.hints.slice(Math.max(0, picture.hints.length - (lines - notices.length)));
+  const notices = fitted(picture.notices, share, width - 4);
+  const room = notices.reduce((room, notice) => room - notice.lines, lines);
+  const hints = picture.hints.slice(Math.max(0, picture.hints.length - room));
   const digits = `${picture.rules.maxSteps}`.length;
   return (
     <Panel title="Hints" width={width} height={height}>
@@ -20,13 +21,28 @@ export function TalkPanel({ picture, width, height }: Size & { picture: Picture 
       ))}
       {picture.hints.length + notices.length === 0 && <Muted>Nothing said yet.</Muted>}
       <Box flexGrow={1} />
-      {notices.map((notice, index) => (
-        <Line key={index}>
-          <Text color={WARN}>! {oneLine(notice)}</Text>
-        </Line>
+      {notices.map(({ text, lines }, index) => (
+        <Box key={index} height={lines} flexShrink={0} overflowY="hidden">
+          <Text color={WARN} wrap={lines > 1 ? "wrap" : "truncate"}>{text}</Text>
+        </Box>
       ))}
     </Panel>
   );
+}
+
+/** The newest notices that fit in `room` lines, each with the lines that it gets. */
+function fitted(
+  notices: readonly string[],
+  room: number,
+  width: number,
+): { text: string; lines: number }[] {
+  const shown = [];
+  for (const notice of notices.toReversed()) {
+    const text = `! ${oneLine(notice)}`, lines = Math.min(room, linesFor(text, width));
+    if (lines > 0) shown.unshift({ text, lines });
+    room -= lines;
+  }
+  return shown;
 }
 
 function Hint(

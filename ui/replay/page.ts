@@ -107,8 +107,10 @@ function bodyOf(title: string): ReturnType<typeof html> {
           <button id="on" aria-label="Next turn">›</button>
           <button id="last" aria-label="End">»</button>
           <button id="marked">Next mark</button>
-          <label class="scent"><input id="show-scent" type="checkbox" checked>scent</label>
-          <label class="belief"><input id="show-belief" type="checkbox" checked>belief</label>
+          <span>
+            <label class="scent"><input id="show-scent" type="checkbox" checked>scent</label>
+            <label class="belief"><input id="show-belief" type="checkbox" checked>belief</label>
+          </span>
         </div>
         <p class="muted keys">← → step · space play · n next mark · [ ] sub-game</p>
       </section>

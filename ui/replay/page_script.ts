@@ -76,7 +76,7 @@ function betterMove(from, { kind, cell }) {
   if (kind === "barrier" || cell === from) return on(cell, tile("better " + kind, 40, { rx: 10 }));
   const [x, y] = centre(from), [toX, toY] = centre(cell);
   const transform = "rotate(" + Math.atan2(toY - y, toX - x) * 180 / Math.PI + ")";
-  return on(from, shape("path", { class: "better", d: "M10 0H100M80-20L100 0L80 20", transform }));
+  return on(from, shape("path", { class: "better", d: "M36 0H100M80-20L100 0L80 20", transform }));
 }
 `;
 

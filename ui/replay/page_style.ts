@@ -5,7 +5,7 @@ nav { display: flex; gap: 8px; margin: 14px 0; overflow-x: auto; }
 nav button { flex: 1 0 auto; max-width: 220px; text-align: left; white-space: nowrap; }
 nav button span { display: block; font-size: 13px; }
 nav button[aria-current="true"] { box-shadow: inset 0 -3px var(--accent); }
-main { display: grid; grid-template-columns: minmax(0, min(56%, max(380px, 100vh - 340px))) minmax(0, 1fr); gap: 18px; align-items: start; }
+main { display: grid; grid-template-columns: minmax(0, min(56%, max(500px, 100vh - 340px))) minmax(0, 1fr); gap: 18px; align-items: start; }
 @media (max-width: 760px) { main { grid-template-columns: minmax(0, 1fr); } }
 section { display: grid; grid-template-columns: minmax(0, 1fr); gap: 10px; }
 p { margin: 6px 0; }

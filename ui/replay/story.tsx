@@ -1,6 +1,6 @@
 import { Box, Text } from "ink";
 import type { Moment } from "../../lib/replay/mod.ts";
-import type { Size } from "../layout.ts";
+import { linesFor, type Size } from "../layout.ts";
 import type { ReactNode } from "../react.ts";
 import { ACCENT, BAD, BORDER, GOOD, ROLE_COLOUR, WARN } from "../theme.ts";
 import { Line, Muted, Panel, Split } from "../widgets.tsx";
@@ -11,9 +11,7 @@ import type { Shown } from "./panels.tsx";
 /** The timeline, the hints up to the present turn, and what is to be said about that turn. */
 export function StoryPanel({ width, height, ...shown }: Shown & Size): ReactNode {
   const { replay, at } = shown, remark = remarkOn(shown);
-  const remarkLines = remark
-    ? Math.min(height - 3, Math.ceil(remark.text.length / (width - 8)))
-    : 0;
+  const remarkLines = remark ? Math.min(height - 3, linesFor(remark.text, width - 4)) : 0;
   const said = replay.moments.slice(Math.max(1, at + 1 - (height - 3 - remarkLines)), at + 1);
   const digits = `${replay.rules.maxSteps}`.length;
   return (
