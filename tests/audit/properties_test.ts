@@ -22,7 +22,7 @@ const games = fc.record({
 });
 
 function always(numRuns, ...property) {
-  fc.assert(fc.property(...property), { seed: 4, numRuns });
+  return fc.assert(fc.property(...property), { seed: 4, numRuns });
 }
 
 /** The paths to every number, text, boolean and null inside a value. */
@@ -56,19 +56,24 @@ const corruptions = fc.constantFrom(
       : records.pop(),
 );
 
-Deno.test("every honest game is verified by both peers, wherever it stops", () => {
+Deno.test("every honest game is verified by both peers, wherever it stops", async () => {
   const endings = new Set();
-  always(400, games, fc.option(fc.nat(60), { nil: undefined, freq: 2 }), (game, stopAfter) => {
-    for (const evidence of Object.values(playGame({ ...game, stopAfter }))) {
-      assertVerdict(auditSubGame(evidence), "verified");
-      endings.add(evidence.result);
-    }
-  });
+  await always(
+    400,
+    games,
+    fc.option(fc.nat(60), { nil: undefined, freq: 2 }),
+    (game, stopAfter) => {
+      for (const evidence of Object.values(playGame({ ...game, stopAfter }))) {
+        assertVerdict(auditSubGame(evidence), "verified");
+        endings.add(evidence.result);
+      }
+    },
+  );
   assert.equal(endings.size, 3);
 });
 
-Deno.test("every honest game is verified from its log, and from one side of it", () => {
-  always(60, games, roles, (game, role) => {
+Deno.test("every honest game is verified from its log, and from one side of it", async () => {
+  await always(60, games, roles, (game, role) => {
     const evidence = playGame(game)[role];
     assertVerdict(auditLog(savedLog(evidence)), "verified");
     const oneSided = savedLog(evidence, (log) => {
@@ -81,8 +86,8 @@ Deno.test("every honest game is verified from its log, and from one side of it",
   });
 });
 
-Deno.test("every single corruption of a reveal is laid at its author's door", () => {
-  always(
+Deno.test("every single corruption of a reveal is laid at its author's door", async () => {
+  await always(
     800,
     games,
     roles,
@@ -97,9 +102,9 @@ Deno.test("every single corruption of a reveal is laid at its author's door", ()
   );
 });
 
-Deno.test("every single corruption of a saved log's records is found", () => {
+Deno.test("every single corruption of a saved log's records is found", async () => {
   const lists = fc.constantFrom("records", "opponent_records");
-  always(
+  await always(
     120,
     games,
     roles,
@@ -116,9 +121,9 @@ Deno.test("every single corruption of a saved log's records is found", () => {
   );
 });
 
-Deno.test("every single change to what a turn said is found", () => {
+Deno.test("every single change to what a turn said is found", async () => {
   const said = fc.constantFrom("step", "commit", "hint", "barrier_placed", "capture_claim");
-  always(300, games, roles, said, fc.nat(), (game, role, key, where) => {
+  await always(300, games, roles, said, fc.nat(), (game, role, key, where) => {
     const evidence = playGame(game)[role],
       turn = evidence.received[where % evidence.received.length];
     const isPoint = key === "barrier_placed" || key === "capture_claim";
@@ -127,7 +132,7 @@ Deno.test("every single change to what a turn said is found", () => {
   });
 });
 
-Deno.test("nothing that an opponent seals can crash the audit or turn it on us", () => {
+Deno.test("nothing that an opponent seals can crash the audit or turn it on us", async () => {
   const odd = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
     fc.tuple(fc.integer({ min: -2, max: 9 }), fc.nat(9)),
@@ -145,7 +150,7 @@ Deno.test("nothing that an opponent seals can crash the audit or turn it on us",
     "smell_grid",
     "win_claim",
   );
-  always(500, games, roles, keys, odd, fc.nat(4), (game, role, key, value, step) => {
+  await always(500, games, roles, keys, odd, fc.nat(4), (game, role, key, value, step) => {
     const dialect = (payload) =>
       payload.role !== role && payload.step === step ? { ...payload, [key]: value } : payload;
     const evidence = playGame({ ...game, dialect })[role];

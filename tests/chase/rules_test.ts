@@ -65,12 +65,12 @@ Deno.test("the first plies have as many lines as counting by hand gives", () => 
   ]);
 });
 
-Deno.test("on any board the offered actions are the legal ones, and distances fit the exits", () => {
+Deno.test("on any board the offered actions are the legal ones, and distances fit the exits", async () => {
   const positions = fc.integer({ min: 2, max: 12 }).chain((size) => {
     const cell = fc.nat(size * size - 1);
     return fc.tuple(fc.constant(size), fc.uniqueArray(cell, { maxLength: 16 }), cell);
   });
-  fc.assert(
+  await fc.assert(
     fc.property(positions, fc.constantFrom("police", "thief"), ([size, walls, from], role) => {
       const board = walls.reduce(withBarrier, emptyBoard(size)), terms = { ...rules, size };
       const legal = board.exits.flatMap((

@@ -63,14 +63,14 @@ Deno.test("nesting is limited", () => {
   assert.throws(() => parseExact('{"a":'.repeat(1e6)), /nests deeper/);
 });
 
-Deno.test("any JSON keeps its value, and its canonical text is a fixed point", () => {
+Deno.test("any JSON keeps its value, and its canonical text is a fixed point", async () => {
   const sameValue = (text) => {
     assert.deepEqual(plain(parseExact(text)), JSON.parse(text));
     assert.deepEqual(JSON.parse(respelled(text)), JSON.parse(text));
     assert.equal(respelled(respelled(text)), respelled(text));
     assert.equal(respelled(spaced(parseExact(text))), respelled(text));
   };
-  fc.assert(fc.property(fc.json({ maxDepth: 5, stringUnit: "binary" }), sameValue), {
+  await fc.assert(fc.property(fc.json({ maxDepth: 5, stringUnit: "binary" }), sameValue), {
     seed: 1,
     numRuns: 500,
   });

@@ -119,7 +119,7 @@ Deno.test("the log keeps the opponent's exact numbers, and the config its own ve
   assert.doesNotMatch(config, /_note/);
 });
 
-Deno.test("no id steers a path, and no two ids share a name", () => {
+Deno.test("no id steers a path, and no two ids share a name", async () => {
   for (const id of ["SMNGRP05-vs-uoh-ay26", "team_1.b"]) assert.equal(safeName(id), id);
   const hostile = fc.constantFrom(
     "",
@@ -135,7 +135,7 @@ Deno.test("no id steers a path, and no two ids share a name", () => {
     "é".repeat(300),
   );
   const ids = fc.oneof(hostile, fc.string(), fc.string({ unit: "binary" }));
-  fc.assert(
+  await fc.assert(
     fc.property(ids, ids, (one, other) => {
       assert.match(safeName(one), /^(?!.*\.\.)(?!(nul|con)(\.|$))(?![.])[\w.-]{1,110}(?<!\.)$/i);
       assert.equal(safeName(one) === safeName(other), one === other);

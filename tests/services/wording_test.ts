@@ -218,10 +218,10 @@ Deno.test("objection names what is wrong with a rewording", () => {
   assert.equal(objection(tidy("**I’m in Harlem — no one knows…**"), DRAFT, CITY, 15), null);
 });
 
-Deno.test("whatever passes is short, plain and claims what the draft did", () => {
+Deno.test("whatever passes is short, plain and claims what the draft did", async () => {
   const words = ["Harlem", "not", "you", "I", "in", "east", "moved", ",", "3", "é", "\n", "Queens"];
   let passed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.constantFrom(...words), { maxLength: 6 }), (reply) => {
       const text = tidy(reply.join(" "));
       if (objection(text, DRAFT, CITY, 4) !== null) return;

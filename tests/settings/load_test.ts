@@ -233,9 +233,9 @@ Deno.test("the ledger gives the count and the first-meeting flag", () => {
   assert.match(refusal({ "ledger.json": { version: 2, series } }), /version must be 1/);
 });
 
-Deno.test("the watchdog outlasts the turn deadline, and a turn fits the agreed time", () => {
+Deno.test("the watchdog outlasts the turn deadline, and a turn fits the agreed time", async () => {
   const time = fc.integer({ min: 1, max: 2000 });
-  fc.assert(
+  await fc.assert(
     fc.property(time, time, time, time, (turn, watchdog, response, wanted) => {
       const { network, play, talk } = load({
         "game.json": { network_and_league: { response_timeout_sec: response } },
@@ -252,13 +252,13 @@ Deno.test("the watchdog outlasts the turn deadline, and a turn fits the agreed t
   );
 });
 
-Deno.test("a damaged file loads or is refused by name, and never crashes the reader", () => {
+Deno.test("a damaged file loads or is refused by name, and never crashes the reader", async () => {
   const files = {
     ...TEMPLATE,
     "game.toml": TEMPLATE["game.toml"].replace(/^# (\w+ = )/gm, "$1").replace(/#.*\n/g, "\n"),
   };
   const names = fc.constantFrom("game.json", "game.toml", "rate_limits.json");
-  fc.assert(
+  await fc.assert(
     fc.property(names, fc.nat(), fc.nat(8), fc.string({ maxLength: 3 }), (name, at, cut, put) => {
       const text = files[name], from = at % text.length;
       try {

@@ -118,8 +118,8 @@ Deno.test("the chase offers the league's moves and ends by its rules", () => {
   assert.equal(chase.standing(stateAfter(chase, Array(69).fill("STAY"))).result, 0);
 });
 
-Deno.test("in every game a view is plain data, and its history only grows", () => {
-  fc.assert(
+Deno.test("in every game a view is plain data, and its history only grows", async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...GAMES), fc.nat(), fc.constantFrom(0, 1), (game, seed, seat) => {
       const random = seededRandom(seed);
       let state = game.start(), history = [];

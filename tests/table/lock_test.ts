@@ -28,10 +28,10 @@ function solve(rules, secret) {
   return lock.history.length;
 }
 
-Deno.test("feedback agrees with counting each glyph", () => {
+Deno.test("feedback agrees with counting each glyph", async () => {
   const code = fc.stringMatching(/^[A-D]{5}$/);
   const times = (text, glyph) => text.split(glyph).length - 1;
-  fc.assert(
+  await fc.assert(
     fc.property(code, code, (secret, guess) => {
       const aligned = [...secret].filter((glyph, slot) => glyph === guess[slot]).length;
       const shared = [..."ABCD"].map((glyph) => Math.min(times(secret, glyph), times(guess, glyph)))

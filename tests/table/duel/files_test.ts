@@ -21,9 +21,9 @@ Deno.test("parseMinds takes names as typed, and refuses what is not a mind", () 
   }
 });
 
-Deno.test("whatever the models are called, each run has a plain file name of its own", () => {
+Deno.test("whatever the models are called, each run has a plain file name of its own", async () => {
   const model = fc.oneof(fc.string({ unit: "binary" }), fc.constantFrom("../x", "a/b", "a:b"));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(model, { maxLength: 8 }), (models) => {
       const minds = models.map((model) => ({ backend: "ollama", model }));
       const files = runsOf({ minds, seed: 9, games: 3, board: { analysis: "both" } })

@@ -50,7 +50,7 @@ Deno.test("a lock too large to list is replayed without hindsight", () => {
   assert.match(roundText([huge]), /1 aligned, 0 displaced$/);
 });
 
-Deno.test("no step, however odd, breaks the replay or reaches the terminal raw", () => {
+Deno.test("no step, however odd, breaks the replay or reaches the terminal raw", async () => {
   const text = fc.string({ unit: "binary-ascii" });
   const step = fc.record({
     kind: fc.constantFrom("tool", "text", "final"),
@@ -62,7 +62,7 @@ Deno.test("no step, however odd, breaks the replay or reaches the terminal raw",
     reason: text,
     text,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.array(step), (model, steps) => {
       assert.doesNotMatch(roundText([transcript(model, steps)]).replaceAll("\n", ""), /\p{Cc}/u);
     }),
