@@ -73,7 +73,7 @@ const schema = z.object({
   strategy: table({
     police_brain: optional(text),
     thief_brain: optional(text),
-    move_budget_seconds: seconds().default(5),
+    move_budget_seconds: seconds().default(1),
   }),
   trash_talk: table({
     provider: oneOf(["template", "claude_api", "ollama", "claude_cli"]).default("template"),

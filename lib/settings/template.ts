@@ -77,7 +77,7 @@ counted = false
 # A built-in brain, or the path of a module from this folder.
 # police_brain = "solver"
 # thief_brain = "solver"
-# move_budget_seconds = 5
+# move_budget_seconds = 1
 
 [trash_talk]
 # Who words our hints: "template", "claude_api", "ollama" or "claude_cli".
