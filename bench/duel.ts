@@ -1,16 +1,11 @@
 /** `duel` and its replay as users run them, with the built-in minds. */
-import { gridlock, scratch } from "../tests/support/cli.ts";
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import { scratch } from "../tests/support/cli.ts";
+import { type Figure, timed } from "./support.ts";
 
 export async function measure(): Promise<Figure[]> {
   using root = scratch();
-  async function seconds(line: string): Promise<number> {
-    const started = performance.now();
-    const { code, stderr } = await gridlock(line.split(" "), { cwd: root.path });
-    if (code !== 0) throw new Error(`gridlock ${line} failed: ${stderr}`);
-    return (performance.now() - started) / 1000;
-  }
+  const seconds = async (line: string): Promise<number> =>
+    (await timed(line.split(" "), { cwd: root.path })).seconds;
   const rate = async (name: string, games: number, options: string): Promise<Figure> => ({
     name: `duel, ${games.toLocaleString("en-US")} games of ${name} for each of two minds`,
     value: 2 * games / await seconds(`duel --seed 1 --games ${games} ${options}`),

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { loadSettings } from "../lib/settings/load.ts";
 import { team } from "../tests/services/report_support.ts";
 import { freePort, gridlock } from "../tests/support/cli.ts";
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import type { Figure } from "./support.ts";
 
 const RUNS = 5;
 

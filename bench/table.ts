@@ -5,13 +5,7 @@ import { StdioClientTransport } from "../lib/net/sdk/stdio_client.ts";
 import { pick } from "../lib/random.ts";
 import { UNDECIDED } from "../lib/table/search/position.ts";
 import { type PlainGame, plainPhantom, plainUltimate } from "../tests/table/plain_rules.ts";
-
-interface Figure {
-  name: string;
-  value: number;
-  unit: string;
-  target?: string;
-}
+import { type Figure, quantile } from "./support.ts";
 
 /** The fields that are read from any tool's result. */
 interface Reply {
@@ -142,10 +136,6 @@ async function scoreAgainstSmallSearch(seat: Seat, games: number): Promise<numbe
     points += state.status === "draw" ? 0.5 : Number(state.status === "you_won");
   }
   return points / games;
-}
-
-function quantile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.round(share * (values.length - 1))];
 }
 
 if (import.meta.main) console.table(await measure(Number(Deno.args[0] ?? 10)));

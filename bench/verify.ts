@@ -1,10 +1,9 @@
 /** `verify` as users run it, on two-sided logs of full-length games. */
 import { auditSubGame } from "../lib/audit/mod.ts";
 import { writeSubGame } from "../lib/records/artifacts.ts";
-import { scratch, start } from "../tests/support/cli.ts";
+import { scratch } from "../tests/support/cli.ts";
 import { playGame, reportOf, seriesOf, wander, writeGames } from "../tests/support/games.ts";
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import { type Figure, median, timed } from "./support.ts";
 
 const DISTINCT_SERIES = 20;
 
@@ -29,10 +28,11 @@ export async function measure(): Promise<Figure[]> {
 
   const single: number[] = [];
   for (let run = 0; run < 15; run++) {
-    single.push((await timed(`${originals[run][0]}/log_alpha-vs-beta_g01.json`)).seconds);
+    single.push((await verified(`${originals[run][0]}/log_alpha-vs-beta_g01.json`)).seconds);
   }
-  const few = await timed(copies("few", 2500, 1)), many = await timed(copies("many", 10_000, 1));
-  const joined = await timed(copies("joined", 10_000, 2));
+  const few = await verified(copies("few", 2500, 1)),
+    many = await verified(copies("many", 10_000, 1));
+  const joined = await verified(copies("joined", 10_000, 2));
   return [
     { name: "verify one log, start to exit", value: median(single), unit: "s", target: "< 0.12" },
     { name: "verify 10,000 logs", value: many.rate, unit: "logs/s", target: ">= 1000" },
@@ -48,22 +48,11 @@ export async function measure(): Promise<Figure[]> {
   ];
 }
 
-async function timed(path: string): Promise<{ seconds: number; rate: number; megabytes: number }> {
-  const began = performance.now(), { child, done } = start(["verify", "--json", path]);
-  let kilobytes = 0;
-  const sampler = setInterval(async () => {
-    const { stdout } = await new Deno.Command("ps", { args: ["-o", "rss=", "-p", `${child.pid}`] })
-      .output();
-    kilobytes = Math.max(kilobytes, Number(new TextDecoder().decode(stdout)));
-  }, 500);
-  const { code, stdout, stderr } = await done, seconds = (performance.now() - began) / 1000;
-  clearInterval(sampler);
-  if (code !== 0) throw new Error(`verify exited with ${code}: ${stderr}`);
-  return {
-    seconds,
-    rate: stdout.trimEnd().split("\n").length / seconds,
-    megabytes: kilobytes / 1024,
-  };
+async function verified(
+  path: string,
+): Promise<{ seconds: number; rate: number; megabytes: number }> {
+  const run = await timed(["verify", "--json", path], { sampleMs: 500 });
+  return { ...run, rate: run.stdout.trimEnd().split("\n").length / run.seconds };
 }
 
 /** What a peer does between two sub-games. */
@@ -81,8 +70,4 @@ function afterSubGame(folder: string): Figure[] {
     { name: "audit a sub-game", value: median(audits), unit: "ms" },
     { name: "write a sub-game's artifacts", value: median(writes), unit: "ms" },
   ];
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -1,0 +1,53 @@
+/** Times any league peer's replies, by playing it with our own loop and two cheap brains. */
+import type { Role } from "../lib/chase/mod.ts";
+import { mindFor } from "../lib/cli/play_mind.ts";
+import { Courier } from "../lib/net/courier.ts";
+import { serveLeague } from "../lib/net/league_server.ts";
+import { Loop } from "../lib/peer/loop.ts";
+import type { Plan } from "../lib/peer/plan.ts";
+import type { Phase } from "../lib/peer/state.ts";
+import { planFor } from "../tests/support/plans.ts";
+
+/** Milliseconds from starting to send each turn until the peer's answering turn has arrived. */
+export async function replyTimes(port: number, url: string, firstRole: Role): Promise<number[]> {
+  const plan = planFor("stopwatch", firstRole) as Plan, courier = new Courier(10_000);
+  const mind = mindFor(plan, {
+    brains: { police: "greedy", thief: "openspace" },
+    seed: 1,
+    budgetMs: 1000,
+  });
+  const { promise: over, resolve } = Promise.withResolvers<void>(), times: number[] = [];
+  let sentAt: number | null = null, asked: Phase | null = null;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const loop: Loop = new Loop(plan, {
+    now: Date.now,
+    nonce: () => crypto.randomUUID(),
+    journal(): void {},
+    archive(): void {},
+    file: () => null,
+    tell: (news) => mind.learn(news),
+    send({ tool, body }): void {
+      sentAt = tool === "receive_turn" ? performance.now() : null;
+      courier.deliver(url, tool, body).then(() => true, () => false).then((ok) =>
+        loop.attempted(ok)
+      );
+    },
+    settled({ phase, game }, wakeAt): void {
+      clearTimeout(timer);
+      if (wakeAt !== null) timer = setTimeout(() => loop.wake(), wakeAt - Date.now());
+      if (phase.kind === "over") resolve();
+      if (phase.kind !== "thinking" || phase === asked) return;
+      asked = phase;
+      mind.choose().then((choice) => loop.choose(game.number, game.sent.length + 1, choice));
+    },
+  }, 100);
+  const serving = serveLeague({ host: "127.0.0.1", port }, (tool, body) => {
+    if (tool === "receive_turn" && sentAt !== null) times.push(performance.now() - sentAt);
+    return loop.receive(tool, body);
+  });
+  loop.start([]);
+  await over;
+  courier.close();
+  await serving.close();
+  return times;
+}
