@@ -56,7 +56,7 @@ Deno.test("a capture that is taken at once earns the police no mark", () => {
   assert.deepEqual(marks.map(({ kind }) => kind), ["walked_in"]);
 });
 
-Deno.test("every forecast and every mark holds under the plain rules", () => {
+Deno.test("every forecast and every mark holds under the plain rules", async () => {
   let marked = 0;
   const property = fc.property(fc.nat(), (seed) => {
     const replay = replayOf(playGame({ terms: { ...SHORT, barriers_max: 2 }, seed }).police);
@@ -73,6 +73,6 @@ Deno.test("every forecast and every mark holds under the plain rules", () => {
       else assert.ok(forced(rules, game, mark.moves) && !forced(rules, better, mark.moves));
     });
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
   assert.ok(marked > 10);
 });

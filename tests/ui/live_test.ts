@@ -52,7 +52,7 @@ Deno.test("every board from 7 to 20 fits 80×24, and fills a larger terminal", (
   }
 });
 
-Deno.test("layoutFor shares out exactly the terminal, or says that it is too small", () => {
+Deno.test("layoutFor shares out exactly the terminal, or says that it is too small", async () => {
   const between = (min, max) => fc.integer({ min, max });
   const property = fc.property(
     between(7, 20),
@@ -67,7 +67,7 @@ Deno.test("layoutFor shares out exactly the terminal, or says that it is too sma
       assert.ok(side.width >= 38 && size * cell.height + 2 <= board.height);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 Deno.test("the opponent's text stays text and keeps to its line", () => {
