@@ -44,7 +44,7 @@ export function receiveGreeting(peer: Peer, body: unknown, moment: Moment): Arri
     const deadline = moment.now + peer.plan.patience.grace;
     return { ...postGreeting(peer), phase: { kind: "refusing", reason: objection, deadline } };
   }
-  if (peer.phase.kind === "refusing" || peer.spent.includes(greeting.nonce)) return peer;
+  if (peer.phase.kind === "refusing" || isStraggler(peer, greeting)) return peer;
 
   const number = greeting.number ?? likelyNumber(peer, greeting);
   if (greeting.role === roleIn(peer.plan, number)) {
@@ -57,9 +57,19 @@ export function receiveGreeting(peer: Peer, body: unknown, moment: Moment): Arri
     moment.news.push({ kind: "notice", text: `"${id}" has begun a new series, so this one ends.` });
     return { ...peer, deserted: true };
   }
-  if (number < peer.game.number || number > peer.plan.games) return peer;
+  if (number < peer.game.number || number > peer.plan.games) {
+    const text = `"${id}" greets us for sub-game ${number}, but we are in sub-game ` +
+      `${peer.game.number} of ${peer.plan.games}.`;
+    moment.news.push({ kind: "notice", text });
+    return peer;
+  }
   if (number > peer.game.number) return hold(peer, { ...greeting, number }, moment);
   return accept(peer, greeting, moment);
+}
+
+/** The number outranks the nonce, since nothing obliges a peer to sign each greeting afresh. */
+function isStraggler({ spent, game }: Peer, { nonce, number }: Greeting): boolean {
+  return spent.includes(nonce) && (number ?? 0) < game.number;
 }
 
 /** Some peers do not number their greetings. A new one after this sub-game began is the next's. */
@@ -76,8 +86,9 @@ function startsAfresh(peer: Peer, greeting: Greeting, number: number): boolean {
 }
 
 function hold(peer: Peer, greeting: Peer["heldGreetings"][number], moment: Moment): Peer {
-  if (peer.heldGreetings.some((held) => held.nonce === greeting.nonce)) return peer;
-  const others = peer.heldGreetings.filter((held) => held.number !== greeting.number);
+  const known = peer.heldGreetings.find((held) => held.number === greeting.number);
+  if (known?.nonce === greeting.nonce) return peer;
+  const others = peer.heldGreetings.filter((held) => held !== known);
   const heldGreetings = [...others, greeting].slice(-MAX_HELD_GREETINGS);
   return meet({ ...peer, heldGreetings }, greeting, moment);
 }
@@ -93,8 +104,14 @@ function accept(peer: Peer, greeting: Greeting, moment: Moment): Peer {
   return meet(withGame(next, { theirGreeting: greeting, early }), greeting, moment);
 }
 
-function meet(peer: Peer, { identity, nonce }: Greeting, moment: Moment): Peer {
-  if (peer.opponent === null) moment.news.push({ kind: "met", id: identity.group_id });
+function meet(peer: Peer, { identity, nonce, declared }: Greeting, moment: Moment): Peer {
+  const id = identity.group_id;
+  if (peer.opponent === null) moment.news.push({ kind: "met", id });
+  if (declared.game_uid && !declaredTo(peer, opponentIdOf(peer)).game_uid) {
+    const text = `"${id}" may refuse our first greeting, which could not carry a game_uid. ` +
+      `If it goes quiet, set league.opponent_id = "${id}" in game.toml and run with --fresh.`;
+    moment.news.push({ kind: "notice", text });
+  }
   const firstNonce = peer.game.number === 1 && peer.game.theirGreeting?.nonce === nonce
     ? nonce
     : peer.firstNonce;

@@ -7,9 +7,10 @@ import type { Tool } from "../protocol/tools.ts";
 import type { Arrival, Event, Moment, News } from "./events.ts";
 import { postGreeting, receiveGreeting } from "./handshake.ts";
 import { receiveAudit, reveal, trustedReveal } from "./reveals.ts";
-import { afterFiling } from "./series.ts";
+import { afterFiling, offerDigest } from "./series.ts";
 import { ending, hurried, type Outcome, type Peer, withGame } from "./state.ts";
-import { applyEarlyTurn, applyOwnTurn, listening, receiveTurn, thinking } from "./turns.ts";
+import { applyEarlyTurn, applyOwnTurn, listening, playOn, receiveTurn } from "./turns.ts";
+import { silenceExplained, thinking } from "./turns.ts";
 
 /** The least that any league peer waits for a turn. */
 const SHORTEST_PATIENCE_MS = 30_000;
@@ -121,6 +122,7 @@ function advance(peer: Peer, moment: Moment): Peer {
       return (allSent && game.reveal !== null) || movedOn ? hurried(peer, soon) : peer;
     case "consensus":
       if (peer.digests.received === null) return peer;
+      if (peer.digests.sent === null) return offerDigest(peer, moment);
       return allSent ? over(peer, { kind: "finished" }) : hurried(peer, soon);
     case "refusing":
       return allSent ? over(peer, { kind: "refused", reason: phase.reason }) : peer;
@@ -137,10 +139,12 @@ function expire(peer: Peer, moment: Moment): Peer {
       if (peer.opponent === null) return over(peer, { kind: "absent" });
       const silences = peer.heldGreetings.length > 0 ? 0 : peer.silences + 1;
       const deserted = peer.deserted || silences >= (peer.behind ? 1 : SILENCES_TO_DESERT);
-      return ending({ ...peer, silences, deserted }, "timeout");
+      const causes = silenceExplained(peer), remarks = [...peer.game.remarks, ...causes];
+      for (const text of causes) moment.news.push({ kind: "notice", text });
+      return ending(withGame({ ...peer, silences, deserted }, { remarks }), "timeout");
     }
     case "hesitating":
-      return thinking(peer, moment);
+      return playOn(peer, moment);
     case "auditing":
       return { ...peer, phase: { kind: "filing", result: phase.result } };
     case "consensus":

@@ -1,7 +1,7 @@
 /** Audit messages: which sub-game each belongs to, and what it means for the one in play. */
 import { subGameOf } from "../audit/mod.ts";
 import type { Result } from "../chase/mod.ts";
-import { readAudit } from "../protocol/messages.ts";
+import { type NumberedReveal, readAudit } from "../protocol/messages.ts";
 import type { Sealed } from "../protocol/seal.ts";
 import type { Reveal } from "../protocol/wire.ts";
 import type { Arrival, Moment } from "./events.ts";
@@ -16,7 +16,7 @@ export function receiveAudit(peer: Peer, body: unknown): Arrival {
     return due ? { ...peer, digests: { ...peer.digests, received: message.digest } } : peer;
   }
   const { reveal } = message, { game } = peer;
-  const standing = standingOf(peer, reveal, message.number);
+  const standing = standingOf(peer, reveal);
   if (standing === "elsewhere") return peer;
   // Once their records are in hand, only better evidence replaces them, never a second thought.
   if (game.reveal !== null && (standing !== "bound" || isBound(peer, game.reveal))) return peer;
@@ -30,17 +30,13 @@ export function trustedReveal(peer: Peer): Reveal | null {
 }
 
 /** `bound` is proved to be this sub-game's by its commits; `presumed` has nothing against it. */
-function standingOf(
-  peer: Peer,
-  reveal: Reveal,
-  envelopeNumber: number | null,
-): "bound" | "presumed" | "elsewhere" {
+function standingOf(peer: Peer, reveal: NumberedReveal): "bound" | "presumed" | "elsewhere" {
   const { game, phase } = peer;
   if (phase.kind !== "auditing" && phase.kind !== "greeting" && !inPlay(peer)) return "elsewhere";
   if (isBound(peer, reveal)) return "bound";
   if (reveal.sender === game.role) return "elsewhere";
   if (commitsIn(reveal).some((commit) => peer.spent.includes(commit))) return "elsewhere";
-  const number = envelopeNumber ?? subGameOf(reveal.records);
+  const number = reveal.sub_game_number ?? subGameOf(reveal.records);
   if (number !== null) return number === game.number ? "presumed" : "elsewhere";
   return phase.kind === "auditing" ? "presumed" : "elsewhere";
 }

@@ -7,6 +7,7 @@ import type { Event, Moment } from "./events.ts";
 import { opponentIdOf } from "./handshake.ts";
 import type { DigestKind } from "./plan.ts";
 import { newSubGame, type Peer, posting } from "./state.ts";
+import { opensNextSubGame } from "./turns.ts";
 
 const NOBODY: Identity = {
   group_id: "unknown-opponent",
@@ -37,30 +38,38 @@ export function afterFiling(before: Peer, event: Event & { kind: "filed" }, mome
   const { plan, rules, game } = before, { finished, summary, theirPath } = event;
   const peer = { ...before, filed: [...before.filed, { finished, summary }], outbox: [] };
   moment.news.push({ kind: "filed", finished, theirPath });
-  if (game.number === plan.games) return offerDigest(peer, moment);
+  if (game.number === plan.games) return closeSeries(peer, moment);
 
   const next = newSubGame(plan, rules, game.number + 1, moment.now);
   moment.news.push({ kind: "opened", number: next.number, role: next.role });
   const theirGreeting = peer.heldGreetings.find((held) => held.number === next.number) ?? null;
-  const seen = [...game.received, ...game.early].map((turn) => turn.commit);
+  const early = game.early.filter((turn) => opensNextSubGame(before, turn));
+  const seen = [...game.received, ...game.early].filter((turn) => !early.includes(turn))
+    .map((turn) => turn.commit);
   if (game.theirGreeting !== null) seen.push(game.theirGreeting.nonce);
   return {
     ...peer,
     phase: { kind: "opening" },
-    game: { ...next, theirGreeting },
+    game: { ...next, theirGreeting, early },
     heldGreetings: peer.heldGreetings.filter((held) => held.number > next.number),
     spent: [...peer.spent, ...seen].slice(-4 * rules.maxSteps),
   };
 }
 
 /** A digest crashes peers that do not expect one, so ours goes only by agreement or in reply. */
-function offerDigest(peer: Peer, { now }: Moment): Peer {
+function closeSeries(peer: Peer, moment: Moment): Peer {
+  const { plan, game: { reveal }, digests, deserted } = peer;
+  if (!deserted && (plan.consensus ?? digests.received) !== null) return offerDigest(peer, moment);
+  // Peers that number their audits send a digest next, and confirm nothing without an answer.
+  return !deserted && reveal !== null && "sub_game_number" in reveal
+    ? { ...peer, phase: { kind: "consensus", deadline: moment.now + plan.patience.grace } }
+    : { ...peer, phase: { kind: "over", outcome: { kind: "finished" } } };
+}
+
+export function offerDigest(peer: Peer, { now }: Moment): Peer {
   const { plan, digests: { received } } = peer;
-  if (peer.deserted || (plan.consensus === null && received === null)) {
-    return { ...peer, phase: { kind: "over", outcome: { kind: "finished" } } };
-  }
   const ours = digestsOf(peer);
-  const sent = Object.values(ours).find((digest) => digest === received) ??
+  const sent = Object.values(ours).find((digest) => digest === received?.toLowerCase()) ??
     ours[plan.consensus ?? "series_digest"];
   const body = {
     sender: peer.game.role,

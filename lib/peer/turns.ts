@@ -4,6 +4,7 @@ import { cellAt, isBarrier, type Point, withBarrier } from "../chase/mod.ts";
 import { readTurn } from "../protocol/messages.ts";
 import { frameOf, type Turn } from "../protocol/wire.ts";
 import type { Arrival, Event, Moment } from "./events.ts";
+import { roleIn } from "./plan.ts";
 import { ending, inPlay, type Peer, posting, withGame } from "./state.ts";
 
 /** How many steps ahead of the expected one a turn is kept for later. */
@@ -17,9 +18,10 @@ export function receiveTurn(peer: Peer, body: unknown, moment: Moment): Arrival 
   if (parsed.kind === "malformed") return { refusal: `Malformed turn: ${parsed.reason}` };
   const turn = parsed.message, { game } = peer;
   const isRepeat = (known: Turn): boolean => known.commit === turn.commit;
-  if (turn.sender === game.role || peer.spent.includes(turn.commit)) return peer;
-  if (game.received.some(isRepeat) || game.early.some(isRepeat)) return peer;
-  if (!inPlay(peer) && peer.phase.kind !== "greeting") return peer;
+  if (peer.spent.includes(turn.commit)) return peer;
+  if ([...game.received, ...game.early, ...game.sent].some(isRepeat)) return peer;
+  if (opensNextSubGame(peer, turn)) return withGame(peer, { early: [turn] });
+  if (turn.sender === game.role || (!inPlay(peer) && peer.phase.kind !== "greeting")) return peer;
 
   const expected = game.received.length + 1;
   if (turn.step >= expected + TURN_WINDOW || game.early.length >= 2 * TURN_WINDOW) {
@@ -27,6 +29,16 @@ export function receiveTurn(peer: Peer, body: unknown, moment: Moment): Arrival 
   }
   if (turn.step < expected) return receiveAgain(peer, turn, moment);
   return withGame(peer, { early: [...game.early, turn] });
+}
+
+/**
+ * A thief that takes a repeat of our last greeting for the next one moves while we still audit.
+ * After a sub-game that was played out, a new first step can be nothing else.
+ */
+export function opensNextSubGame({ phase, plan, game }: Peer, turn: Turn): boolean {
+  const playedOut = "result" in phase && ["capture", "survival"].includes(phase.result);
+  return playedOut && turn.step === 1 && turn.sender === "thief" && !concedes(turn) &&
+    roleIn(plan, game.number + 1) === "police";
 }
 
 /** Applies the earliest waiting turn if its time has come. */
@@ -77,10 +89,34 @@ function afterPolice(peer: Peer, claim: Cell | null, moment: Moment): Peer {
 
 function afterThief(peer: Peer, turn: Turn, moment: Moment): Peer {
   if (concedes(turn)) return ending(peer, "capture");
-  if (turn.step >= peer.rules.maxSteps) return ending(peer, "survival");
-  if (turn.win_claim?.type === "survival") return ending(peer, "technical_loss");
-  if (turn.hint.trim() !== CONCESSION_HINT) return thinking(peer, moment);
-  return { ...peer, phase: { kind: "hesitating", deadline: moment.now + HESITATION_MS } };
+  const last = turn.step >= peer.rules.maxSteps;
+  if (turn.win_claim?.type === "survival") {
+    return ending(peer, last ? "survival" : "technical_loss");
+  }
+  if (turn.hint.trim() !== CONCESSION_HINT) return playOn(peer, moment);
+  // After the last step the result itself hangs on their audit.
+  const wait = last ? peer.plan.patience.audit : HESITATION_MS;
+  return { ...peer, phase: { kind: "hesitating", deadline: moment.now + wait } };
+}
+
+/** The police's answer to a turn that conceded nothing. */
+export function playOn(peer: Peer, moment: Moment): Peer {
+  const survived = peer.game.received.length >= peer.rules.maxSteps;
+  return survived ? ending(peer, "survival") : thinking(peer, moment);
+}
+
+/** Why no turn came, where what did come points at a known misunderstanding. */
+export function silenceExplained({ game: { begun, role, received, early } }: Peer): string[] {
+  const expected = received.length + 1;
+  if (early.length > 0 && begun) {
+    return [
+      `Their step ${early[0].step} came, but never step ${expected}. ` +
+      "If their peer keeps one count for both sides, ask them to count only their own steps.",
+    ];
+  }
+  return begun && role === "police" && expected === 1
+    ? ["Their thief never moved. If their peer waits for the police, the thief must move first."]
+    : [];
 }
 
 export function applyOwnTurn(before: Peer, event: Event & { kind: "moved" }, moment: Moment): Peer {

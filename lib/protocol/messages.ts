@@ -55,8 +55,13 @@ export function readTurn(body: unknown): Read<Turn> {
   return read(turnSchema, plain(body ?? null));
 }
 
+/** Some peers number the envelope. We never do, since that crashes others. */
+export interface NumberedReveal extends Reveal {
+  readonly sub_game_number?: number;
+}
+
 export type AuditMessage =
-  | { readonly kind: "reveal"; readonly reveal: Reveal; readonly number: number | null }
+  | { readonly kind: "reveal"; readonly reveal: NumberedReveal }
   | { readonly kind: "consensus"; readonly digest: string };
 
 const auditSchema: z.ZodType<AuditMessage> = z.object({
@@ -68,7 +73,7 @@ const auditSchema: z.ZodType<AuditMessage> = z.object({
 }).transform(({ sub_game_number: number, consensus_sha: digest, ...reveal }) =>
   reveal.result_claim === "series_consensus"
     ? { kind: "consensus", digest }
-    : { kind: "reveal", reveal, number }
+    : { kind: "reveal", reveal: { ...reveal, ...number !== null && { sub_game_number: number } } }
 );
 
 /** The records keep their exact numbers, since they are hashed as they came. */

@@ -136,3 +136,52 @@ Deno.test("a peer that has finished refuses greetings rather than lose them", ()
   ours.playSubGame();
   assert.match(ours.greet({ nonce: "next series" }), /finished/);
 });
+
+Deno.test("a peer that signs one nonce for the whole series is matched by number", () => {
+  const ours = new ScriptedPeer("police", { terms: SHORT });
+  ours.greet({ nonce: "once" });
+  ours.standOut();
+  ours.audit("survival");
+  ours.greet({ nonce: "once", sub_game_number: 1, role: "thief" });
+  assert.deepEqual([ours.phase, ours.notices], ["greeting", ""]);
+  ours.greet({ nonce: "once" });
+  assert.deepEqual([ours.peer.game.number, ours.phase], [2, "thinking"]);
+});
+
+Deno.test("a greeting for a sub-game that is past, or that we will not play, is named", () => {
+  const ours = new ScriptedPeer("police", { terms: SHORT, games: 2 });
+  ours.playSubGame();
+  for (const number of [1, 3]) {
+    ours.greet({ sub_game_number: number, role: "thief", nonce: "restarted" });
+    assert.match(ours.notices, RegExp(`for sub-game ${number}, but we are in sub-game 2 of 2`));
+  }
+  assert.equal(ours.phase, "greeting");
+});
+
+Deno.test("a peer that may need the uid in our first greeting is met with advice", () => {
+  const game_uid = gameUidOf(LEAGUE_TERMS, "theirs", "ours");
+  const advised = (plan, changes) => {
+    const ours = new ScriptedPeer("thief", plan);
+    ours.greet(changes);
+    assert.equal(ours.phase, "thinking");
+    return ours.notices.includes('league.opponent_id = "theirs"');
+  };
+  assert.deepEqual(
+    [advised({}, { game_uid }), advised({ opponentId: "theirs" }, { game_uid }), advised({}, {})],
+    [true, false, false],
+  );
+});
+
+Deno.test("what they declare is read from either place", () => {
+  const commit = "c".repeat(40);
+  const dialects = [
+    { counted_games_played: "3", identity: { git_commit_hash: commit } },
+    { identity: { counted_games_played: 3, github_commit: commit } },
+  ];
+  for (const dialect of dialects) {
+    const ours = new ScriptedPeer("thief");
+    ours.greet(dialect);
+    const { counted_games_played, github_commit } = ours.peer.opponent;
+    assert.deepEqual([counted_games_played, github_commit], [3, commit]);
+  }
+});

@@ -195,3 +195,53 @@ Deno.test("a series that the opponent has left is closed into honest timeouts", 
     ]);
   }
 });
+
+Deno.test("a peer that numbers its audits gets a moment to send a digest, and an answer", () => {
+  const [asked, unasked] = [0, 1].map(() => awaitingAudit({ games: 1 }));
+  for (const ours of [asked, unasked]) ours.audit("survival", { sub_game_number: 1 });
+  const digest = digestsOf(asked).settlement_hash;
+  const envelope = { records: [], result_claim: "series_consensus", consensus_sha: digest };
+  for (const _ of [1, 2]) asked.receive("submit_audit", { sender: "thief", ...envelope });
+  assert.deepEqual(asked.bodies("submit_audit").slice(1), [{ sender: "police", ...envelope }]);
+  unasked.wait(10_000);
+  assert.equal(unasked.bodies("submit_audit").length, 1);
+  assert.deepEqual([asked.phase, unasked.phase], ["over", "over"]);
+});
+
+Deno.test("a thief's first step that comes while we still audit opens the next sub-game", () => {
+  for (const [role, roleOrder] of [["thief", "odd_even"], ["police", "first_half"]]) {
+    const ours = new ScriptedPeer(role, { terms, roleOrder });
+    ours.greet();
+    ours.standOut();
+    ours.greet({ sub_game_number: 2, role: "thief" });
+    ours.receive("receive_turn", { step: 1, sender: "thief", commit: "next" });
+    ours.audit("survival");
+    assert.deepEqual(resultsOf(ours), ["survival verified"]);
+    assert.deepEqual([ours.phase, ours.peer.game.received[0]?.commit], ["thinking", "next"]);
+  }
+});
+
+Deno.test("a first step that comes after its timeout does not open the next sub-game", () => {
+  const ours = new ScriptedPeer("police", { terms, roleOrder: "first_half" });
+  ours.greet();
+  ours.reachable = false;
+  ours.wait(180_000);
+  ours.turn([3, 3]);
+  ours.reachable = true;
+  ours.wait(10_000);
+  ours.greet();
+  assert.deepEqual([ours.peer.game.number, ours.phase], [2, "listening"]);
+});
+
+Deno.test("an audit for another sub-game is not taken, under any spelling of its number", () => {
+  const spellings = [
+    { sub_game_number: "2", records: [] },
+    { records: [seal({ step: 1, sub_game: 2 }, "n")] },
+    { records: [seal({ type: "system_spec", sub_game_number: 2 }, "n")] },
+  ];
+  for (const spelling of spellings) {
+    const ours = awaitingAudit();
+    ours.audit("capture", spelling);
+    assert.equal(ours.peer.game.reveal, null);
+  }
+});

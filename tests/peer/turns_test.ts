@@ -227,3 +227,49 @@ Deno.test("no JSON sent to any tool disturbs a game", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+Deno.test("on the last step too, a thief that sounds caught is settled by its audit", () => {
+  for (const [second, claim] of [[[1, 0], "capture"], ["STAY", "survival"]]) {
+    const ours = begun("police", { ...CORNERED, max_steps: 3 });
+    for (const move of [[0, 1], second]) {
+      ours.turn([0, 0]);
+      ours.move(move);
+    }
+    const response = { claim: ours.lastTurn.capture_claim, caught: false };
+    ours.turn([0, 0], { hint: "You got me.", claim_response: response });
+    ours.wait(5000);
+    ours.audit(claim);
+    ours.wait(10_000);
+    assert.deepEqual(outcomeOf(ours), [claim, "verified"]);
+    assert.equal(ours.bodies("receive_turn").length, 2);
+  }
+});
+
+Deno.test("a police turn after our survival is taken and changes nothing", () => {
+  const ours = begun("thief", { ...CLOSE, max_steps: 3 });
+  ours.standOut();
+  assert.equal(ours.turn([0, 1], { capture_claim: [0, 1] }), null);
+  ours.audit("timeout");
+  assert.deepEqual(outcomeOf(ours), ["survival", "verified"]);
+  assert.equal(ours.bodies("receive_turn").length, 3);
+});
+
+Deno.test("a timeout names one step count for both sides, or a thief that waits for us", () => {
+  const counting = begun("thief"), waiting = begun("police"), silent = begun("thief");
+  for (const ours of [counting, silent]) ours.move("STAY");
+  counting.turn([0, 0], { step: 2 });
+  for (const ours of [counting, waiting, silent]) ours.wait(180_000);
+  assert.match(counting.notices, /step 2 came, but never step 1.+count only their own/);
+  assert.match(waiting.notices, /thief must move first/);
+  assert.deepEqual([silent.notices, waiting.reports[0].remarks], ["", [waiting.notices]]);
+});
+
+Deno.test("a control message of any kind is noted and changes nothing", () => {
+  const ours = begun("police"), { peer } = ours;
+  for (const kind of ["enable", "status", "restart", "quit", "done"]) {
+    assert.equal(ours.receive("receive_control", { kind, sender: "thief" }), null);
+    assert.match(ours.notices, RegExp(`"${kind}"`));
+  }
+  assert.equal(ours.peer, peer);
+  assert.deepEqual(ours.bodies("receive_control"), []);
+});
