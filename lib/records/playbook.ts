@@ -1,5 +1,5 @@
 import type { Rules } from "../chase/mod.ts";
-import { type Chapter, installChapter, needsChapter } from "../engine/solver/playbook.ts";
+import { type Chapter, chapterFor, installChapter } from "../engine/solver/playbook.ts";
 import type { ScentQuality } from "../engine/solver/playbook.ts";
 import { gameKey, startKey } from "../engine/solver/position.ts";
 import { messageOf } from "../text.ts";
@@ -42,15 +42,15 @@ const jobs = new Map<string, Promise<string | null>>();
  *   before its first game, so that a seed repeats.
  */
 export function preparePlaybook(rules: Rules, options: PlaybookOptions): Promise<string | null> {
-  const { scent, onProgress } = options;
-  if (!needsChapter(rules, scent)) return Promise.resolve(null);
+  const scent = chapterFor(rules, options.scent);
+  if (scent === null) return Promise.resolve(null);
   const name = `${gameKey(rules)}-${startKey(rules)}-scent-${scent}`;
   return jobs.getOrInsertComputed(name, async () => {
     let worker: Worker | undefined;
     try {
       const folder = cacheFolder();
       worker = startWorker("lib/records/playbook.worker.ts", { read: [folder], write: [folder] });
-      return await receive(worker, { rules, scent, folder, name }, onProgress);
+      return await receive(worker, { rules, scent, folder, name }, options.onProgress);
     } catch (error) {
       return messageOf(error);
     } finally {

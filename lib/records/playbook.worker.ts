@@ -10,12 +10,12 @@ function send(delivery: Delivery, transfer: Transferable[] = []): void {
   scope.postMessage(delivery, transfer);
 }
 
-/** Large arrays are handed over: copying them would hold up the turn that is being played. */
+/** Large arrays are copied here and handed over, so that the turn being played need not wait. */
 function deliver(chapter: Chapter): void {
-  const arrays: ArrayBufferView[] = chapter.scent === "late" ? Object.values(chapter.chances) : [];
-  send({ kind: "chapter", chapter }, [
-    ...new Set(arrays.map(({ buffer }) => buffer as ArrayBuffer)),
-  ]);
+  if (chapter.scent !== "late") return send({ kind: "chapter", chapter });
+  const copies = Object.entries(chapter.chances).map(([name, array]) => [name, array.slice()]);
+  const copy = { ...chapter, chances: Object.fromEntries(copies) };
+  send({ kind: "chapter", chapter: copy }, copies.map(([, array]) => array.buffer));
 }
 
 scope.onmessage = ({ data: { rules, scent, folder, name } }: MessageEvent<Order>) => {

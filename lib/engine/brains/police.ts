@@ -16,6 +16,14 @@ function inSight({ belief }: View): boolean {
   return belief.certain && (belief.scent?.lag ?? 0) === 0;
 }
 
+/** The view as if the thief stood where it was last seen, or else where it is likeliest to be. */
+function withBestGuess(view: View): View {
+  const { chances, scent, likeliest } = view.belief;
+  const cell = scent !== null && chances[scent.lastSeen] > 0 ? scent.lastSeen : likeliest;
+  const belief = { chances: chances.map((_, at) => +(at === cell)), likeliest: cell };
+  return { ...view, belief: { ...belief, certain: true, scent: null } };
+}
+
 /**
  * Plays the quickest proved capture of a thief in sight, and the best odds against one that is
  * not. Where the solver has nothing to offer, it looks ahead like any other police.
@@ -38,7 +46,9 @@ export const solverPolice: BrainFactory = (context) => {
       const guess = inSight(view)
         ? null
         : unexploitableAction(view, random) ?? blind.next(view) ?? likeliestAction(view, random);
-      return guess ?? unproved.choose(view);
+      if (guess !== null || inSight(view)) return guess ?? unproved.choose(view);
+      const assumed = withBestGuess(view), hopeful = provedLine(assumed);
+      return hopeful === null ? unproved.choose(assumed) : pick(random, hopeful.actions);
     },
     forecast: (view) => provedLine(view)?.moves ?? null,
   };

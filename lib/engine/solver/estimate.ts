@@ -17,7 +17,7 @@ export function estimatedOutlooks(
   suspects: readonly Cell[],
   moves: number,
 ): Outlook[] {
-  const approaches = proof.wallApproaches(board, police);
+  const approaches = proof.longApproaches(board, police);
   return merged(
     actionsOf(proof.rules, board, "police", police).flatMap((action) => {
       const walls = action.kind === "barrier";

@@ -5,7 +5,7 @@ import { MatrixGame, MAX_COLUMNS, MAX_ROWS } from "./matrix_game.ts";
 import { merged, type Outlook } from "./outlook.ts";
 import { has, lowestCell, NONE } from "./packing.ts";
 import type { Region } from "./regions.ts";
-import { turnedBack, wallDirections } from "./symmetry.ts";
+import { symmetriesOf, turnedBack, wallDirections } from "./symmetry.ts";
 
 /** Mixing is skipped where it could gain no more than this many shares of `SURE`. */
 const NEGLIGIBLE = 30;
@@ -61,10 +61,12 @@ export class LateTables {
   outlooks(board: Board, police: Cell, moves: number): Outlook[] {
     const store = this.#store, stock = this.#stock - 2 * board.barriers.length;
     if (stock < 0) return [];
+    // Only originals were solved, and a symmetric one perhaps for just one of two mirrored cells.
     return merged(
-      wallDirections(board.size).flatMap((symmetry) => {
+      symmetriesOf(board.size).flatMap((symmetry) => {
         const { to } = symmetry, barriers = board.barriers.map((cell) => to[cell]);
         const region = store.regions.within(barriers, to[police], stock);
+        if (store.originalOf(region) !== region) return [];
         const depth = Math.min(moves, store.solvedTo(region, to[police]));
         const rows = depth === 0 ? 0 : this.#tabulate(region, to[police], depth - 1);
         return Array.from({ length: rows }, (_, row) => ({

@@ -27,10 +27,10 @@ const LARGEST_PREPARED_BOARD = 10;
 const PROOF_BYTES = 250 << 20, PROOF_PULSES = 400;
 const SWEEP_WIDTH = 20;
 
-/** Whether there is anything to prepare. */
-export function needsChapter({ size }: Rules, scent: ScentQuality): boolean {
-  if (scent !== "current") return size <= LARGEST_LIVE_BOARD;
-  return size > LARGEST_LIVE_BOARD && size <= LARGEST_PREPARED_BOARD;
+/** Which chapter serves this scent, or null if none does. A larger board has only its proof. */
+export function chapterFor({ size }: Rules, scent: ScentQuality): ScentQuality | null {
+  if (size <= LARGEST_LIVE_BOARD) return scent === "current" ? null : scent;
+  return size <= LARGEST_PREPARED_BOARD ? "current" : null;
 }
 
 /** Works out a chapter. `report` gets a few words on progress, and `draft` any rough version. */

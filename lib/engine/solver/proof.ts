@@ -91,6 +91,18 @@ export class Proof {
     );
   }
 
+  /** The families that can see a whole capture from here: the walls, or else a small region's. */
+  longApproaches(board: Board, police: Cell): Approach[] {
+    if (board.size <= LARGEST_LIVE_BOARD) return this.wallApproaches(board, police);
+    return [this.#ambushApproach(board, police)].filter(({ horizon }) => horizon > AMBUSH.moves);
+  }
+
+  #ambushApproach(board: Board, police: Cell): Approach {
+    const room = distancesFrom(board, police).filter((steps) => steps !== UNREACHABLE).length;
+    const horizon = room <= AMBUSH.smallRegion ? AMBUSH.movesInSmallRegion : AMBUSH.moves;
+    return this.#approach(this.#ambush, symmetriesOf(board.size)[0], board, police, horizon);
+  }
+
   #approach(
     family: Family,
     symmetry: Symmetry,
@@ -114,16 +126,14 @@ export class Proof {
   #search(board: Board, police: Cell, thief: Cell, within: number): Line | null {
     const distances = distancesFrom(board, police);
     if (distances[thief] === UNREACHABLE || board.barriers.includes(thief)) return null;
-    const room = distances.filter((distance) => distance !== UNREACHABLE).length;
-    const ambushMoves = room <= AMBUSH.smallRegion ? AMBUSH.movesInSmallRegion : AMBUSH.moves;
-    const approaches = [
-      this.#approach(this.#ambush, symmetriesOf(board.size)[0], board, police, ambushMoves),
-      ...this.wallApproaches(board, police),
-    ];
+    const approaches = [this.#ambushApproach(board, police), ...this.wallApproaches(board, police)];
     const prepared = this.#strategy?.line(board, police, thief) ?? null;
-    const longest = Math.max(...approaches.map((approach) => approach.horizon));
+    const horizons = approaches.map((approach) => approach.horizon);
+    const longest = Math.min(within, Math.max(...horizons), prepared?.moves ?? within);
+    // Even a thief that stands still lasts until the police is two steps away.
+    const shortest = Math.max(1, distances[thief] - 1);
     // All families deepen together, so none is solved further than the quickest needs.
-    for (let moves = 1; moves <= Math.min(within, longest, prepared?.moves ?? within); moves++) {
+    for (let moves = shortest; moves <= longest; moves++) {
       const actions = approaches.filter(({ horizon }) => moves <= horizon).flatMap((
         { tables, symmetry, region },
       ) =>

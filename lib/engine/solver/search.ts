@@ -46,7 +46,7 @@ export function searchProofs(rules: Rules, limits: SearchLimits): Solution | nul
   const { size, barrierQuota } = rules;
   const walls = barrierQuota < size
     ? []
-    : [0, 1, 2, 3].map((gaps) => wallFamily(size, 0, { gaps }));
+    : [0, 1, 2, 3, 4].map((gaps) => wallFamily(size, 0, { gaps }));
   const tracks: Track[] = [...walls, freeFamily(0)].map((family) => ({ family, work: 0 }));
   let best: Solution | null = null, stopped = false;
 

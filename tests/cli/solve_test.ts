@@ -1,0 +1,80 @@
+import assert from "node:assert/strict";
+import shipped from "../../config/police/game.json" with { type: "json" };
+import { gridlock, scratch } from "../support/cli.ts";
+
+/** A settings folder for a small board. */
+function smallGame(barriers = 7) {
+  const folder = scratch(), game = structuredClone(shipped);
+  Object.assign(game.board_and_agents, { grid_size: 4, thief_start: [2, 2] });
+  Object.assign(game.movement_and_barriers, {
+    max_barriers: barriers,
+    max_moves: 14,
+    survival_threshold: 14,
+  });
+  Deno.writeTextFileSync(`${folder.path}/game.json`, JSON.stringify(game));
+  return folder;
+}
+
+Deno.test("solve proves 23 moves on the league's terms, and --check confirms it", async () => {
+  using folder = smallGame();
+  const path = `${folder.path}/proof.json`;
+  const solved = await gridlock(
+    ["solve", "--within", "23", "--seconds", "110", "--certificate", path, "--json"],
+  );
+  assert.equal(solved.code, 0, solved.stderr);
+  assert.equal(JSON.parse(solved.stdout).police_moves, 23);
+
+  const checked = await gridlock(["solve", "--check", path]);
+  assert.equal(checked.code, 0, checked.stderr);
+  assert.match(checked.stdout, /holds: .* every thief is captured within 23 moves/);
+
+  const otherTerms = await gridlock(["solve", "--check", path, "--config", folder.path]);
+  assert.equal(otherTerms.code, 1);
+  assert.match(otherTerms.stdout, /it is for \(7×7 .*\), not \(4×4/);
+
+  const text = Deno.readTextFileSync(path);
+  Deno.writeTextFileSync(path, text.replace('"police_moves":23', '"police_moves":22'));
+  const boastful = await gridlock(["solve", "--check", path, "--json"]);
+  assert.equal(boastful.code, 1);
+  assert.equal(JSON.parse(boastful.stdout).police_moves, null);
+});
+
+Deno.test("solve without a proof fails, and does not call it a win for the thief", async () => {
+  using folder = smallGame(0);
+  const { code, stdout } = await gridlock(["solve", "--config", folder.path]);
+  assert.equal(code, 1);
+  assert.match(stdout, /No proof found .* does not show that the thief can escape/);
+});
+
+Deno.test("solve --check refuses a file that is no certificate", async () => {
+  using folder = smallGame();
+  const { code, stderr } = await gridlock(["solve", "--check", `${folder.path}/game.json`]);
+  assert.equal(code, 2);
+  assert.match(stderr, /game\.json is not a certificate: terms: /);
+});
+
+Deno.test("solve --prepare fills the cache, reuses it, and mends a damaged file", async () => {
+  using folder = smallGame();
+  const prepare = (cache = folder.path) =>
+    gridlock(["solve", "--config", folder.path, "--within", "13", "--prepare", "--json"], {
+      env: { XDG_CACHE_HOME: cache },
+    });
+  const guarantee = async () => JSON.parse((await prepare()).stdout).late_guarantee;
+  const first = await guarantee();
+  assert.ok(first > 0.5 && first < 1, `${first}`);
+
+  const [late, none] = ["late", "none"].map((scent) =>
+    `${folder.path}/gridlock/playbook-v1/4x4-7-barriers-14-steps-from-0-against-10-scent-${scent}.bin`
+  );
+  const { size } = Deno.statSync(late);
+  Deno.truncateSync(late, 100);
+  Deno.utimeSync(none, 1, 1);
+  assert.equal(await guarantee(), first);
+  assert.equal(Deno.statSync(late).size, size);
+  assert.equal(Deno.statSync(none).mtime.getTime(), 1000);
+  assert.equal(await guarantee(), first);
+
+  const unwritable = await prepare(`${folder.path}/game.json`);
+  assert.equal(unwritable.code, 2);
+  assert.match(unwritable.stderr, /Cannot prepare the police: /);
+});

@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { playBout } from "../../../lib/arena/bout.ts";
+import { actionsOf, advanceScent, emptyFrame, newGame, play } from "../../../lib/chase/mod.ts";
+import { SCENT_MODELS } from "../../../lib/chase/mod.ts";
+import { brainFor } from "../../../lib/engine/brains/mod.ts";
+import { scentQualityIn, solverPolice } from "../../../lib/engine/brains/police.ts";
+import { Player } from "../../../lib/engine/player.ts";
+import { wallFamily } from "../../../lib/engine/solver/family.ts";
+import { installChapter, lateChapter } from "../../../lib/engine/solver/playbook.ts";
+import { seededRandom } from "../../../lib/random.ts";
+import { nameOf, rulesOn } from "../../support/solver.ts";
+
+const league = rulesOn(7);
+
+for (const model of SCENT_MODELS) {
+  Deno.test(`solverPolice leaves no thief reply an escape, with ${model} scent`, () => {
+    const random = seededRandom(1), brain = solverPolice({ rules: league, random, budgetMs: 1000 });
+    const walked = new Set();
+    let longest = 0;
+
+    function tryEveryReply(before, trail, history, promised) {
+      for (const reply of actionsOf(league, before.board, "thief", before.thief)) {
+        const { game } = play(league, before, reply);
+        const scent = advanceScent(league, model, trail, game.thief);
+        const signal = { scent, hint: "", barrier: null, claim: null };
+        const player = new Player({ rules: league, role: "police", random });
+        for (const turn of history) player.hear(turn.signal), player.played(turn.action, "");
+        player.hear(signal);
+        const view = player.view(), forecast = brain.forecast(view);
+        assert.equal(view.belief.likeliest, game.thief);
+        assert.ok(forecast !== null && forecast <= promised, `${nameOf(game)}: ${forecast}`);
+        if (walked.has(nameOf(game))) continue;
+        walked.add(nameOf(game));
+
+        const action = brain.choose(view), { game: after } = play(league, game, action);
+        longest = Math.max(longest, game.step);
+        if (after.ending?.result === "capture") continue;
+        tryEveryReply(after, scent, [...history, { signal, action }], forecast - 1);
+      }
+    }
+    tryEveryReply(newGame(league), emptyFrame(7), [], 24);
+    assert.equal(longest, 24);
+  });
+}
+
+async function bouts(
+  games,
+  thief,
+  { rules = league, scent = "current", police = solverPolice } = {},
+) {
+  const conditions = {
+    rules,
+    setting: "New York",
+    seed: 5,
+    budgetMs: 1000,
+    starts: "agreed",
+    scent: { police: "current", thief: scent },
+    hints: "off",
+    beliefLock: false,
+  };
+  const contenders = { police, thief: brainFor(thief, "thief") }, played = [];
+  while (played.length < games) {
+    played.push(await playBout(conditions, contenders, played.length + 1));
+  }
+  return played;
+}
+
+const captures = (played) => played.filter((bout) => bout.captured).length;
+
+/** The solver, with its view and its action passed through `meddle`. */
+function meddled(meddle) {
+  return (context) => {
+    const brain = solverPolice(context);
+    return { choose: (view) => meddle(view, (seen) => brain.choose(seen)) };
+  };
+}
+
+Deno.test("solverPolice takes a careless thief before the wall is up", async () => {
+  const played = await bouts(30, "random");
+  const walls = played.map(({ turns }) => turns.filter(({ signal }) => signal.barrier !== null));
+  assert.equal(captures(played), 30);
+  assert.ok(walls.filter(({ length }) => length < 7).length >= 15);
+});
+
+Deno.test("solverPolice varies its play against the same thief", async () => {
+  const routes = (await bouts(10, "greedy")).map(({ turns }) =>
+    turns.map(({ signal }) => signal.claim).join()
+  );
+  assert.ok(new Set(routes).size >= 5);
+});
+
+Deno.test("solverPolice recovers from a barrier that it did not choose", async () => {
+  const police = meddled((view, choose) =>
+    view.step === 3 ? { kind: "barrier", cell: view.board.exits[view.cell][0] } : choose(view)
+  );
+  assert.equal(captures(await bouts(5, "openspace", { police })), 5);
+});
+
+Deno.test("solverPolice wins unprepared with late scent, and with none", async () => {
+  for (const scent of ["late1", "late2", "none"]) {
+    assert.ok(captures(await bouts(10, "evader", { scent })) >= 9, scent);
+  }
+});
+
+Deno.test("solverPolice searches on when the scent stops in mid-game", async () => {
+  const police = meddled((view, choose) => {
+    if (view.step <= 4) return choose(view);
+    const heard = view.heard.map((signal, at) => at < 4 ? signal : { ...signal, scent: null });
+    const open = view.belief.chances.map((_, cell) => +!view.board.barriers.includes(cell));
+    const chances = open.map((weight) => weight / (49 - view.board.barriers.length));
+    return choose({
+      ...view,
+      heard,
+      belief: { chances, likeliest: 48, certain: false, scent: null },
+    });
+  });
+  assert.equal(captures(await bouts(2, "greedy", { police })), 2);
+});
+
+Deno.test("solverPolice wins with prepared late tables, even in a longer game", async () => {
+  const rules = rulesOn(5, { maxSteps: 60 });
+  installChapter(rules, lateChapter(rules, wallFamily(5, 4), () => {}));
+  for (const scent of ["late1", "late2"]) {
+    assert.equal(captures(await bouts(20, "alphabeta", { rules, scent })), 20, scent);
+  }
+});
+
+Deno.test("solverPolice plays legally on odd terms, with any scent", async () => {
+  const odd = [[2, 14, 5], [3, 0, 12], [4, 1, 2], [6, 3, 40], [20, 14, 4]];
+  for (const [size, barrierQuota, maxSteps] of odd) {
+    for (const scent of ["current", "late1", "none"]) {
+      const rules = rulesOn(size, { barrierQuota, maxSteps });
+      await assert.doesNotReject(bouts(1, "walker", { rules, scent }));
+    }
+  }
+});
+
+Deno.test("scentQualityIn does not take late scent for none", async () => {
+  for (const [scent, expected] of [["current", []], ["late2", ["late"]], ["none", ["none"]]]) {
+    const asked = new Set();
+    const police = meddled((view, choose) => (asked.add(scentQualityIn(view)), choose(view)));
+    await bouts(1, "greedy", { scent, police });
+    assert.deepEqual([...asked], ["current", ...expected]);
+  }
+});
