@@ -1,22 +1,31 @@
-/** What every Gridlock process may do. No task, script or child process asks for more. */
-export const PERMISSIONS: readonly string[] = [
-  "--no-prompt",
-  "--allow-net",
-  "--allow-read",
-  "--allow-write",
-  "--allow-sys",
-  "--allow-run=deno,git,claude",
-  "--allow-env=HOME,USERPROFILE,LOCALAPPDATA,XDG_CACHE_HOME,XDG_STATE_HOME,NO_COLOR,TERM,COLORTERM,PATH,GRIDLOCK_*,ANTHROPIC_*,OLLAMA_URL,P2P_GMAIL_*",
-  "--ignore-env",
-];
+import "./loader_variables.ts";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { UserError } from "../errors.ts";
+import { ownFile } from "../installation.ts";
+import { OWN_EXECUTABLE, PERMISSIONS } from "./permissions.ts";
+
+export { PERMISSIONS };
 
 /** The command line that starts this same program again with `args`, however it was installed. */
 export function relaunch(args: readonly string[]): { command: string; args: string[] } {
+  if (Deno.build.standalone) {
+    const command = Deno.build.os === "linux" ? OWN_EXECUTABLE : Deno.execPath();
+    return { command, args: [...args] };
+  }
+  const [config, main] = ["deno.json", "main.ts"].map((path) => fileURLToPath(ownFile(path)));
+  return { command: deno(), args: ["run", "-q", ...PERMISSIONS, "-c", config, main, ...args] };
+}
+
+/** We may run `deno` only as the PATH names it, which is often a link to our own executable. */
+function deno(): string {
   const own = Deno.execPath();
-  if (Deno.build.standalone) return { command: own, args: [...args] };
-  // We may run `deno` as the PATH names it, which is often a link to our own executable.
-  const mayRunOwn = Deno.permissions.querySync({ name: "run", command: own }).state === "granted";
-  const command = mayRunOwn ? own : "deno";
-  const main = new URL("../../main.ts", import.meta.url).href;
-  return { command, args: ["run", "-q", ...PERMISSIONS, main, ...args] };
+  if (Deno.permissions.querySync({ name: "run", command: own }).state === "granted") return own;
+  const folders = Deno.env.get("PATH")?.split(delimiter) ?? [];
+  const names = Deno.build.os === "windows" ? ["deno.exe", "deno.cmd"] : ["deno"];
+  if (folders.some((folder) => names.some((name) => existsSync(join(folder, name))))) return "deno";
+  throw new UserError(
+    `This command starts a second Deno, which must be on the PATH: add the folder of ${own} to it.`,
+  );
 }

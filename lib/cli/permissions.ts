@@ -1,0 +1,32 @@
+/** What a Gridlock process may do. The one list is the default permission set in deno.json. */
+import manifest from "../../deno.json" with { type: "json" };
+
+/** On Linux every process finds its own executable here, whatever that is called. */
+export const OWN_EXECUTABLE = "/proc/self/exe";
+
+const { run, sys, env } = manifest.permissions.default;
+
+/** The set as flags, for where Deno does not read it from the file. `true` is any program. */
+function flagsWith(programs: readonly string[] | true): string[] {
+  return [
+    "--no-prompt",
+    "--allow-net",
+    "--allow-read",
+    "--allow-write",
+    `--allow-sys=${sys}`,
+    programs === true ? "--allow-run" : `--allow-run=${programs}`,
+    `--allow-env=${env.allow}`,
+    "--ignore-env",
+  ];
+}
+
+export const PERMISSIONS: readonly string[] = flagsWith(run);
+
+/**
+ * A compiled binary starts itself instead of Deno. Its permissions are fixed before its path is
+ * known, and only Linux has a way to name it in advance.
+ */
+export function binaryPermissions(target: string): readonly string[] {
+  const others = run.filter((program) => program !== "deno");
+  return flagsWith(target.includes("linux") ? [OWN_EXECUTABLE, ...others] : true);
+}

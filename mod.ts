@@ -1,0 +1,33 @@
+/**
+ * Gridlock for scripts and plug-in brains: the rules, the brain interface, the arena and the audit.
+ * See docs/scripting.md.
+ *
+ * @module
+ */
+
+export * from "./lib/chase/mod.ts";
+export { LEAGUE_TERMS, rulesOf, type Terms } from "./lib/protocol/terms.ts";
+
+export type {
+  Belief,
+  Brain,
+  BrainContext,
+  BrainFactory,
+  Signal,
+  View,
+} from "./lib/engine/brain.ts";
+export { brainFor, BRAINS, type BuiltInBrain } from "./lib/engine/brains/mod.ts";
+export type { Plugin, PluginBrain, PluginContext, PluginView } from "./lib/engine/plugin.ts";
+export { pick, type Random, seededRandom } from "./lib/random.ts";
+
+export type { Conditions, ScentMode } from "./lib/arena/conditions.ts";
+export { type Interval, wilsonInterval } from "./lib/arena/statistics.ts";
+export type { Tally } from "./lib/arena/tally.ts";
+export { arena, type ArenaOptions } from "./lib/scripting/arena.ts";
+
+export { type Audit, auditSubGame, type Evidence, type Verdict } from "./lib/audit/mod.ts";
+export { type Log, readLog, readLogs, UnreadableFile } from "./lib/records/log.ts";
+export { auditLog } from "./lib/records/log_audit.ts";
+
+export { UserError } from "./lib/errors.ts";
+export { VERSION } from "./lib/version.ts";

@@ -1,0 +1,49 @@
+/** The build scripts' way of running Deno's own tools. */
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+export const PROJECT: string = fileURLToPath(new URL("..", import.meta.url));
+
+/** Runs Deno in the project's folder and returns its output. A failure ends the script. */
+export async function deno(
+  args: readonly string[],
+  stdout: "piped" | "inherit" = "piped",
+): Promise<string> {
+  const output = await new Deno.Command(Deno.execPath(), {
+    args: [...args],
+    cwd: PROJECT,
+    stdout,
+    stderr: "inherit",
+  }).output();
+  if (!output.success) Deno.exit(output.code);
+  return stdout === "piped" ? new TextDecoder().decode(output.stdout) : "";
+}
+
+interface Resolved {
+  readonly specifier?: string;
+}
+
+export interface Graph {
+  readonly modules: readonly {
+    readonly specifier: string;
+    readonly npmPackage?: string;
+    readonly dependencies?: readonly { readonly code?: Resolved; readonly type?: Resolved }[];
+  }[];
+  readonly npmPackages: Readonly<
+    Record<string, { readonly dependencies: readonly string[]; readonly localPath: string }>
+  >;
+}
+
+/** Everything that these files of the project import, directly or not, and the files themselves. */
+export async function graphOf(paths: readonly string[], folder: string = PROJECT): Promise<Graph> {
+  const entry = Deno.realPathSync(Deno.makeTempFileSync({ suffix: ".ts" }));
+  try {
+    const urls = paths.map((path) => JSON.stringify(pathToFileURL(join(folder, path))));
+    Deno.writeTextFileSync(entry, urls.map((url) => `import ${url};`).join("\n"));
+    const graph: Graph = JSON.parse(await deno(["info", "--json", "--config=deno.json", entry]));
+    const own = pathToFileURL(entry).href;
+    return { ...graph, modules: graph.modules.filter(({ specifier }) => specifier !== own) };
+  } finally {
+    Deno.removeSync(entry);
+  }
+}
