@@ -43,8 +43,8 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   return solution !== null && solution.moves <= (options.within ?? Infinity) ? 0 : 1;
 }
 
-function search(rules: Rules, { within, seconds, memory = 600 }: Options): Solution | null {
-  const allowed = seconds ?? (within === undefined ? 10 : 50), began = performance.now();
+function search(rules: Rules, { within, seconds, memory = 1000 }: Options): Solution | null {
+  const allowed = seconds ?? (within === undefined ? 20 : 50), began = performance.now();
   const bar = progressBar("Solving");
   const solution = searchProofs(rules, {
     within: within ?? 1,

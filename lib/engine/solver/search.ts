@@ -36,6 +36,16 @@ interface Track {
   work: number;
 }
 
+const MOST_GAPS = 4;
+/** What a kind of family is taken to cost before it has been tried. */
+const FIRST_WORK = 200_000;
+
+/** The other kinds mostly shave a move off the plain wall's proof, so they wait for one a while. */
+function costOf({ family, work }: Track, best: Solution | null): number {
+  const plainWall = family.wall !== null && family.gaps === 0;
+  return plainWall || best !== null ? work : 30 * work;
+}
+
 class Interrupted extends Error {}
 
 /**
@@ -44,14 +54,15 @@ class Interrupted extends Error {}
  */
 export function searchProofs(rules: Rules, limits: SearchLimits): Solution | null {
   const { size, barrierQuota } = rules;
-  const walls = barrierQuota < size
-    ? []
-    : [0, 1, 2, 3, 4].map((gaps) => wallFamily(size, 0, { gaps }));
-  const tracks: Track[] = [...walls, freeFamily(0)].map((family) => ({ family, work: 0 }));
+  const tracks: Track[] = [{ family: freeFamily(0), work: FIRST_WORK }];
+  for (let gaps = 0; barrierQuota >= size && gaps <= Math.min(MOST_GAPS, size); gaps++) {
+    // Without a spare barrier, gaps make no difference.
+    tracks.push({ family: wallFamily(size, Math.sign(gaps), { gaps }), work: gaps * FIRST_WORK });
+  }
   let best: Solution | null = null, stopped = false;
 
   while (!stopped && tracks.length > 0 && !(best !== null && best.moves <= limits.within)) {
-    const track = tracks.sort((a, b) => a.work - b.work)[0], { family } = track;
+    const track = tracks.sort((a, b) => costOf(a, best) - costOf(b, best))[0], { family } = track;
     const longest = Math.min(MAX_MOVES, (best?.moves ?? rules.maxSteps) - 1, size * size);
     let moves = 1;
     const pulse = (): void => {
