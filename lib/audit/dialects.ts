@@ -36,7 +36,6 @@ export function factsOf(payload: Fields): Facts {
 
 /** The same facts from a team that seals `[col, row]`. Its compass is still everyone's. */
 export function transposed(facts: Facts): Facts {
-  const flip = ([col, row]: Point): Point => [row, col];
   return {
     ...facts,
     position: facts.position && flip(facts.position),
@@ -44,6 +43,16 @@ export function transposed(facts: Facts): Facts {
     listed: facts.listed?.map(flip),
     claim: facts.claim && flip(facts.claim),
   };
+}
+
+/** The same facts from a team that has `[col, row]` on the wire too, so that its east is our south. */
+export function withMirroredCompass(facts: Facts): Facts {
+  const { token } = facts;
+  return token?.offset ? { ...facts, token: { ...token, offset: flip(token.offset) } } : facts;
+}
+
+function flip([col, row]: Point): Point {
+  return [row, col];
 }
 
 function stated<T>(value: unknown, read: (value: unknown) => T | null): T | null | undefined {

@@ -96,7 +96,10 @@ function limitsOf(dossier: Dossier, { sides, replay }: Reading): string[] {
         `The ${role} seals no readable position or move at step ${lost.step}, so its path was not checked there.`,
       );
     }
-    if (track.swapped) notes.push(`The ${role} seals its cells as [col, row].`);
+    if (track.swapped === "cells") notes.push(`The ${role} seals its cells as [col, row].`);
+    if (track.swapped === "compass") {
+      notes.push(`The ${role} names its moves with rows and columns exchanged.`);
+    }
     if (records.some(({ hash }) => hash === "escaped")) {
       notes.push(
         `The ${role} escapes non-ASCII text before hashing, which other teams may refuse.`,

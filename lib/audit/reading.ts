@@ -6,6 +6,7 @@ import { conductOf } from "./conduct.ts";
 import type { Dossier, Side } from "./dossier.ts";
 import type { Fields } from "./loose.ts";
 import { bindsRun, openingOf } from "./opening.ts";
+import { checkOutcome } from "./outcome.ts";
 import { type Player, referee, type Replay } from "./referee.ts";
 import { type Track, tracksOf } from "./track.ts";
 import type { Fault } from "./verdict.ts";
@@ -23,10 +24,10 @@ export interface Reading {
   readonly replay: Replay;
 }
 
-/** Of the axis orders that the records allow, takes one in which the game is legal, if any is. */
+/** Of the axis orders that the records allow, takes the one in which the game is legal longest. */
 export function readDossier(dossier: Dossier): Reading {
   const rules = rulesOf(dossier.terms);
-  let first: Reading | undefined;
+  let best: Reading | undefined, bestStep = -1;
   const thieves = candidates(rules, "thief", dossier);
   for (const police of candidates(rules, "police", dossier)) {
     for (const thief of thieves) {
@@ -35,11 +36,13 @@ export function readDossier(dossier: Dossier): Reading {
         thief: playerOf(dossier.sides.thief, thief),
       });
       const reading = { rules, sides: { police, thief }, replay };
-      if (replay.kind === "legal") return reading;
-      first ??= reading;
+      const legal = replay.kind === "legal";
+      if (legal && !checkOutcome(rules, dossier, replay, thief.undelivered, [])) return reading;
+      const step = legal ? Infinity : replay.fault.step ?? 0;
+      if (step > bestStep) [best, bestStep] = [reading, step];
     }
   }
-  return first!;
+  return best!;
 }
 
 function candidates(rules: Rules, role: Role, { sides, holder }: Dossier): SideReading[] {

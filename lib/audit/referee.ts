@@ -140,9 +140,11 @@ function perilAsTold(board: Board, hideout: Cell | null, { response, facts }: St
 /** `admits`: this is the thief's last turn, and its audit claims a capture. */
 function concession(peril: Peril, { response, from, to }: Stride, admits: boolean): boolean {
   if (response?.caught) return true;
-  if (!admits || peril === "free" || (from && to && !samePoint(from, to))) return false;
+  if (!admits || peril === "free") return false;
+  // Some thieves take one more step as they concede, and seal no answer.
+  if (response === undefined && peril !== "unknown") return true;
   // A walled-in thief that goes no further has conceded, whatever its last answer said.
-  return peril !== "claim" || response === undefined;
+  return peril !== "claim" && !(from && to && !samePoint(from, to));
 }
 
 function answerBreach(rules: Rules, peril: Peril, run: Stride, concedes: boolean): string | null {

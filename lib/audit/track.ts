@@ -2,7 +2,7 @@
 import type { Point, Role } from "../chase/mod.ts";
 import type { ClaimResponse } from "../protocol/wire.ts";
 import type { Entry } from "./binding.ts";
-import { type Facts, factsOf, transposed } from "./dialects.ts";
+import { type Facts, factsOf, transposed, withMirroredCompass } from "./dialects.ts";
 import { samePoint } from "./loose.ts";
 
 /** A turn, from its live message where that says, else its record. Undefined means unknown. */
@@ -19,23 +19,30 @@ export interface Stride {
 
 export interface Track {
   readonly strides: readonly Stride[];
-  /** The records were read as `[col, row]`. */
-  readonly swapped: boolean;
+  /** What was read with its axes exchanged. */
+  readonly swapped: "cells" | "compass" | null;
 }
 
 /**
  * The readings of a player's records that could be the honest one, likeliest first. Its compass
- * moves settle the axis order; where they do not, both orders remain.
+ * moves settle the axis order; where they do not, both orders remain. A team that thinks in
+ * `[col, row]` may or may not turn its cells round for the wire, and both are read.
  */
 export function tracksOf(role: Role, start: Point, entries: readonly Entry[]): Track[] {
   const facts = entries.map(({ record }) => factsOf(record?.payload ?? {}));
-  const straight = { strides: stridesOf(role, start, entries, facts), swapped: false };
-  const misses = straight.strides.filter(missesToken).length;
+  const track = (swapped: Track["swapped"], read: readonly Facts[]): Track => (
+    { strides: stridesOf(role, start, entries, read), swapped }
+  );
+  const straight = track(null, facts), misses = straight.strides.filter(missesToken).length;
   if (misses === 0 && straight.strides.some(showsAxisOrder)) return [straight];
-  const strides = stridesOf(role, start, entries, facts.map(transposed));
-  const swapped = { strides, swapped: true }, swappedMisses = strides.filter(missesToken).length;
-  if (misses === swappedMisses) return [straight, swapped];
-  return [misses < swappedMisses ? straight : swapped];
+  const swapped = track("cells", facts.map(transposed));
+  const swappedMisses = swapped.strides.filter(missesToken).length;
+  const likeliest = misses === swappedMisses
+    ? [straight, swapped]
+    : [misses < swappedMisses ? straight : swapped];
+  const mirrored = track("compass", facts.map(withMirroredCompass));
+  const fits = misses > 0 && !mirrored.strides.some(missesToken);
+  return fits ? [...likeliest, mirrored] : likeliest;
 }
 
 /** Where a stride's sealed move leads, if that can be told. */

@@ -82,7 +82,7 @@ function logOf(path: string, document: Fields, part: Part, config: () => Fields 
       "This is not a log: neither a summary nor a record names a role.",
     );
   }
-  const result = asText(summary.result), gameUid = asText(document.game_uid);
+  const result = asText(summary.result ?? summary.outcome), gameUid = asText(document.game_uid);
   const played = result === "tamper_forfeit" ? asText(ours?.played_result) ?? result : result;
   const groupId = asText(summary.group_id), opponentId = asText(summary.opponent_group_id);
   const nonces = asFields(ours?.greeting_nonces);

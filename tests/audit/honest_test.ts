@@ -6,11 +6,22 @@ import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { canonical, parseExact } from "../../lib/protocol/json.ts";
 import { seal, sha256 } from "../../lib/protocol/seal.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { auditLog } from "../../lib/records/log_audit.ts";
 import { script } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
-import { assertVerdict, at, audited, CAPTURES, CLOSE, resealed, scene } from "./scenes.ts";
+import {
+  assertVerdict,
+  at,
+  audited,
+  CAPTURES,
+  CLOSE,
+  resealed,
+  savedLog,
+  scene,
+} from "./scenes.ts";
 
 const flip = (point) => point && [point[1], point[0]];
+const MIRRORED = { N: "W", S: "E", E: "S", W: "N", STAY: "STAY" };
 const heading = ({ position: [row, col], barrier_placed: [r, c] }) =>
   r < row ? "N" : r > row ? "S" : c > col ? "E" : "W";
 
@@ -38,6 +49,12 @@ const DIALECTS = {
   )],
   "state alone": [{ step: 0 }, ({ step, state }) => ({ step, state })],
   vibecode: [{ step: 0, type: "step_zero" }, (turn) => ({
+    step: turn.step,
+    position: turn.position,
+    move: turn.barrier_placed ? `PLACE_${MIRRORED[heading(turn)]}` : MIRRORED[turn.move],
+    ...turn.barrier_placed && { barrier_placed: turn.barrier_placed },
+  })],
+  "[col, row] in records only": [{ step: 0, type: "step_zero" }, (turn) => ({
     step: turn.step,
     position: flip(turn.position),
     move: turn.barrier_placed ? `PLACE_${heading(turn)}` : turn.move,
@@ -81,6 +98,46 @@ for (const [team, dialect] of Object.entries(DIALECTS)) {
     ]);
   });
 }
+
+Deno.test("a breach is named in the axis order that explains the most", () => {
+  const police = script([2, 1], { wall: [2, 2] }, [3, 1]);
+  const [opening, record] = DIALECTS.vibecode;
+  const walled = (turn, live) =>
+    record(turn.step === 3 ? { ...turn, position: [2, 2], move: "E" } : turn, live);
+  const { thief } = scene({ police, stopAfter: 6, dialect: speaking("police", [opening, walled]) });
+  assertVerdict(audited(thief), "illegal", "police", 3, /stepped onto the barrier at \[2, 2\]/);
+});
+
+/** Both sides' records and an `outcome`, but none of the live turns. */
+function asVibecodeSaves(evidence) {
+  return savedLog(evidence, (log) => {
+    for (const key of ["gridlock", "turns", "opponent_turns", "mutual_agreement"]) delete log[key];
+    log.summary = { role: evidence.role, outcome: evidence.result };
+    log.terms = evidence.terms;
+  });
+}
+
+Deno.test("a log with no answers, whose thief takes a step as it concedes, is verified", () => {
+  const dialect = speaking("thief", [{ step: 0 }, ({ step, role, position }) => (
+    { step, role, position: step === 3 ? [0, 3] : position }
+  )]);
+  const log = asVibecodeSaves(scene({ ...CAPTURES.claim, dialect }).thief);
+  assert.equal(log.result, "capture");
+  assertVerdict(auditLog(log), "verified");
+});
+
+Deno.test("of two legal axis orders, the one that gives the recorded capture is taken", () => {
+  const game = {
+    terms: { ...CLOSE, cop_start: [1, 3], thief_start: [2, 2] },
+    police: script([2, 3]),
+    thief: script([2, 3]),
+    dialect: speaking("thief", DIALECTS.vibecode),
+  };
+  const log = asVibecodeSaves(scene(game).thief);
+  const audit = auditLog(log);
+  assertVerdict(audit, "verified");
+  assert.match(audit.notes.join(), /thief names its moves with rows and columns exchanged/);
+});
 
 Deno.test("records with nothing readable are bound to play, and the rest is said to be unchecked", () => {
   const opaque = [
