@@ -36,7 +36,7 @@ export function checkSeries(accounts: readonly Account[]): Finding[] {
     const declaration = attempt(() => set.declaration ? readDocument(set.declaration) : null);
     if (declaration.reason !== null) return unreadable(set.declaration!, declaration.reason);
 
-    const tally: Tally = { checked: [], notes: absentFrom(set, result), discrepancies: [] };
+    const tally: Tally = { checked: [], notes: absentFrom(account, result), discrepancies: [] };
     checkConfigs(configs, tally);
     const uids = new Set([...logs, ...configs].map(({ gameUid }) => gameUid));
     uids.add(asText(result?.game_uid)).add(asText(declaration.value?.game_uid)).delete(null);
@@ -73,12 +73,13 @@ function findingOf({ set, logs }: Account, { checked, notes, discrepancies }: Ta
   return { path, verdict: first.kind, checked, notes: all, by, step: null, reason: first.reason };
 }
 
-function absentFrom(set: ArtifactSet, result: Fields | null): string[] {
+function absentFrom({ set, logs }: Account, result: Fields | null): string[] {
   const played = new Set(
     result ? rowsOf(result).map(numberOf) : set.logs.map(({ number }) => number),
   );
   const absent = (["log", "config"] as const).flatMap((kind) => {
-    const present = new Set(set[`${kind}s`].map(({ number }) => number));
+    const files = kind === "log" ? [...set.logs, ...logs] : set.configs;
+    const present = new Set(files.map(({ number }) => number));
     const numbers = [...played.difference(present)].filter((number) => number !== null);
     if (numbers.length === 0) return [];
     return numbers.length > 6

@@ -37,6 +37,11 @@ export function matchUp(
 ): ArtifactSet[][] {
   const partners = new Map<ArtifactSet, ArtifactSet>();
   const known = sets.flatMap((set) => authors.get(set) ? { ...authors.get(set)!, set } : []);
+  // Some teams' logs name neither team. Their report can still be held against the only other.
+  const bothReport = sets.length === 2 && sets.every(({ result }) => result !== null);
+  if (bothReport && known.length === 1 && sets.every(({ logs }) => logs.length > 0)) {
+    return [[...sets]];
+  }
   const pairNearest = (candidates: readonly Authored[]): void => {
     const byTime = candidates.filter(({ set }) => !partners.has(set))
       .sort((a, b) => (a.endedAt ?? 0) - (b.endedAt ?? 0));

@@ -1,7 +1,8 @@
 /** Finds the logs under some paths, and sorts them into the sets that one team wrote for one series. */
 import { basename, dirname, join, resolve } from "node:path";
+import { asText } from "../audit/loose.ts";
 import { type ArtifactName, parseArtifactName } from "./artifacts_names.ts";
-import { systemReason } from "./log_file.ts";
+import { attempt, readDocument, systemReason } from "./log_file.ts";
 
 /** The files of one series in one folder. An archived run is in another folder, so it is another set. */
 export interface ArtifactSet {
@@ -28,7 +29,7 @@ export function findSets(paths: readonly string[]): Found {
   const misses: { path: string; reason: string }[] = [];
 
   const add = (path: string, { kind, stem, number }: ArtifactName, whole: boolean): void => {
-    const folder = dirname(path), key = `${whole}/${folder}/${stem}`;
+    const folder = dirname(path), key = keyOf(whole, folder, stem);
     const set = sets.get(key) ??
       { folder, stem, whole, logs: [], configs: [], result: null, declaration: null };
     sets.set(key, set);
@@ -74,7 +75,24 @@ export function findSets(paths: readonly string[]): Found {
     add(path, name?.kind === "log" ? name : { kind: "log", stem: path, number: null }, false);
   }
   for (const { logs } of sets.values()) logs.sort((a, b) => (a.number ?? 0) - (b.number ?? 0));
+  adoptSeriesLogs(sets);
   return { sets: [...sets.values()], misses };
+}
+
+/** Some teams keep a whole series in one log, named by the uid where the result has the id. */
+function adoptSeriesLogs(sets: Map<string, ArtifactSet>): void {
+  for (const { folder, result, logs } of sets.values()) {
+    if (result === null || logs.length > 0) continue;
+    const uid = asText(attempt(() => readDocument(result)).value?.game_uid);
+    const key = keyOf(true, folder, uid ?? ""), named = sets.get(key);
+    if (named === undefined || named.result !== null || named.configs.length > 0) continue;
+    logs.push(...named.logs);
+    sets.delete(key);
+  }
+}
+
+function keyOf(whole: boolean, folder: string, stem: string): string {
+  return `${whole}/${folder}/${stem}`;
 }
 
 function* logPathsIn(sets: Iterable<ArtifactSet>): Generator<string> {

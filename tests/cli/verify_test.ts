@@ -191,6 +191,32 @@ Deno.test("a difference between two reports is named, and different runs are not
   assert.match(all[0].notes.at(-1), /Not joined/);
 });
 
+Deno.test("a series kept in one log named by its uid is one series, and its report is compared", async () => {
+  using logs = scratch();
+  const [alpha, beta] = writeGames(`${logs.path}/1`, SHORT);
+  const [rerun] = writeGames(`${logs.path}/2`, { ...SHORT, seed: 2, police: stand });
+  const documents = [LOG, LOG.replace("g01", "g02")].map((name) => {
+    const document = JSON.parse(Deno.readTextFileSync(`${beta}/${name}`));
+    Deno.removeSync(`${beta}/${name}`);
+    return document;
+  });
+  const records = documents.flatMap(({ records }, at) =>
+    records.map(({ commit, ...payload }) => ({ sub_game_number: at + 1, payload, commit }))
+  );
+  Deno.writeTextFileSync(
+    `${beta}/log_${documents[0].game_uid}.json`,
+    JSON.stringify({ records, terms: CLOSE }),
+  );
+  edit(`${beta}/${RESULT}`, (result) => result.sub_games.forEach((row) => delete row.audit));
+
+  const alone = await findings(beta);
+  assert.deepEqual([alone.length, failures(alone), alone[2].notes], [3, [], []]);
+  const together = await findings(alpha, beta);
+  assert.deepEqual(failures(together), []);
+  assert.equal(together.filter(({ checked }) => checked.includes("both reports")).length, 2);
+  assert.match(failures(await findings(rerun, beta))[0].reason, /The two reports differ/);
+});
+
 Deno.test("archived runs are separate series, each joined with its own other side", async () => {
   using logs = scratch();
   for (const seed of [1, 2, 3]) {
