@@ -97,7 +97,11 @@ async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | nu
     if (brains[role] === "human") seats[role] = screen?.human;
     if (!isPluginPath(brains[role])) continue;
     const { loadPlugin } = await import("../services/plugin.ts");
-    const plugin = await loadPlugin(brains[role], { budgetMs }), random = seededRandom(seed);
+    const plugin = await loadPlugin(brains[role], {
+        budgetMs,
+        print: screen ? undefined : console.error,
+      }),
+      random = seededRandom(seed);
     seats[role] = async (view) => {
       const choice = await plugin.choose(view, random);
       return choice.kind === "action"

@@ -1,6 +1,7 @@
 import type { Role } from "../chase/mod.ts";
 import type { View } from "../engine/brain.ts";
 import { brainFor } from "../engine/brains/mod.ts";
+import { scentQualityIn } from "../engine/brains/police.ts";
 import { Mind, type MindOptions } from "../peer/mind.ts";
 import type { Plan } from "../peer/plan.ts";
 import { rulesOf } from "../protocol/terms.ts";
@@ -22,9 +23,10 @@ export function mindFor(plan: Plan, { seats = {}, worder = null, ...thinking }: 
   };
   const solves = brains.police === brainFor("solver", "police");
   if (solves) void preparePlaybook(rules, { scent: "current" });
-  function prepare({ role, belief: { scent } }: View): void {
-    if (!solves || role !== "police" || scent?.lag === 0) return;
-    void preparePlaybook(rules, { scent: scent === null ? "none" : "late" });
+  function prepare(view: View): void {
+    if (solves && view.role === "police") {
+      void preparePlaybook(rules, { scent: scentQualityIn(view) });
+    }
   }
   const { beliefLock, terms: { setting } } = plan;
   return new Mind({ ...thinking, rules, setting, beliefLock, brains, seats, worder, prepare });

@@ -1,5 +1,6 @@
 import { type Tool, TOOL_ARGUMENTS } from "../protocol/tools.ts";
 import { VERSION } from "../version.ts";
+import { atMost, within } from "./deadline.ts";
 import { Client, StreamableHTTPClientTransport } from "./sdk/client.ts";
 import { NO_SCHEMA_VALIDATOR } from "./sdk/validator.ts";
 
@@ -37,16 +38,6 @@ export async function connect(url: string, timeoutMs: number): Promise<Session> 
     fetch: (input, init) => boundedFetch(input, init, () => streamBroke()),
   });
 
-  async function within<T>(limitMs: number, work: Promise<T>): Promise<T> {
-    const { promise: late, reject } = Promise.withResolvers<never>();
-    const timer = setTimeout(() => reject(new Error(`no answer in ${limitMs / 1000} s`)), limitMs);
-    try {
-      return await Promise.race([work, late]);
-    } finally {
-      clearTimeout(timer);
-    }
-  }
-
   try {
     await within(timeoutMs, client.connect(transport));
   } catch (error) {
@@ -66,7 +57,7 @@ export async function connect(url: string, timeoutMs: number): Promise<Session> 
     },
     tools: async () => (await within(timeoutMs, client.listTools())).tools,
     async close(): Promise<void> {
-      await within(CLOSE_MS, transport.terminateSession()).catch(() => {});
+      await atMost(CLOSE_MS, transport.terminateSession());
       await client.close();
     },
   };

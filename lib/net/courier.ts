@@ -9,19 +9,20 @@ export class Courier {
 
   /** Tries once. A greeting opens a new session, since the opponent may have restarted. */
   async deliver(url: string, tool: Tool, body: unknown): Promise<void> {
-    if (tool === "negotiate") this.close();
+    if (tool === "negotiate") void this.close();
     try {
       this.#session ??= await connect(url, this.timeoutMs);
       await this.#session.call(tool, body);
     } catch (error) {
-      this.close();
+      void this.close();
       throw error;
     }
   }
 
-  /** Nothing waits for this: a close that hangs must not delay the next message. */
-  close(): void {
-    void this.#session?.close();
+  /** No delivery waits for this, so a close that hangs cannot delay the next message. */
+  async close(): Promise<void> {
+    const session = this.#session;
     this.#session = null;
+    await session?.close();
   }
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../errors.ts";
 import { messageOf } from "../text.ts";
+import { atMost } from "./deadline.ts";
 import { readRequestBody } from "./sdk/server.ts";
 import { type Connectable, errorResponse, keptSessions, noSessions } from "./sessions.ts";
 
@@ -27,7 +28,7 @@ export interface ServeOptions {
 
 export interface Serving {
   readonly port: number;
-  /** Lets answers in flight finish, for a second at most. */
+  /** Lets clients leave and answers in flight finish, for a second at most each. */
   close(): Promise<void>;
 }
 
@@ -85,11 +86,8 @@ export function serveMcp(options: ServeOptions): Serving {
     return {
       port: server.addr.port,
       async close(): Promise<void> {
-        await sessions.close();
-        await new Promise<void>((resolve) => {
-          const timer = setTimeout(resolve, SHUTDOWN_MS);
-          server.shutdown().finally(() => resolve(clearTimeout(timer)));
-        });
+        await atMost(SHUTDOWN_MS, sessions.close());
+        await atMost(SHUTDOWN_MS, server.shutdown());
       },
     };
   } catch (error) {

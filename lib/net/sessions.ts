@@ -1,3 +1,4 @@
+import { isInitializeRequest } from "./sdk/server.ts";
 import { WebStandardStreamableHTTPServerTransport as Transport } from "./sdk/server.ts";
 
 export const MAX_SESSIONS = 256;
@@ -52,19 +53,24 @@ export function keptSessions(createServer: () => Connectable): Sessions {
  * opened before we restarted still works. Clients that insist on a session id are given one.
  */
 export function noSessions(createServer: () => Connectable): Sessions {
+  let latest: { readonly id: string; readonly left: PromiseWithResolvers<void> } | undefined;
   return {
     async handle(request, parsedBody): Promise<Response> {
+      const id = request.headers.get(SESSION_HEADER);
+      if (request.method === "DELETE" && id === latest?.id) latest.left.resolve();
       if (request.method === "GET" && request.headers.get("accept")?.includes("event-stream")) {
         return new Response(null, { status: 405, headers: { allow: "POST, DELETE" } });
       }
       const transport = new Transport({ enableJsonResponse: true });
       await createServer().connect(transport);
       const response = await transport.handleRequest(request, { parsedBody });
-      if (!request.headers.has(SESSION_HEADER)) {
-        response.headers.set(SESSION_HEADER, crypto.randomUUID());
+      if (id === null && isInitializeRequest(parsedBody)) {
+        latest = { id: crypto.randomUUID(), left: Promise.withResolvers() };
+        response.headers.set(SESSION_HEADER, latest.id);
       }
       return response;
     },
-    close: () => Promise.resolve(),
+    // Some peers report a failed sub-game if we are gone before they have closed their session.
+    close: () => latest?.left.promise ?? Promise.resolve(),
   };
 }

@@ -96,9 +96,10 @@ function play(fixture: Fixture): void {
       ? writeSeries(folder, seriesOf(peer), summaries, peer.digests)
       : null;
     journal?.remove();
-    courier.close();
     const result = written && { path: written.path, artifact: written.result };
-    serving.close().then(() => guarded(() => unsent.push({ kind: "concluded", outcome, result })));
+    Promise.all([courier.close(), serving.close()]).then(() =>
+      guarded(() => unsent.push({ kind: "concluded", outcome, result }))
+    );
   }
 
   const ports: Ports = {
