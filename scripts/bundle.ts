@@ -11,12 +11,15 @@ export async function bundle(): Promise<void> {
   rmSync(BUNDLE, { recursive: true, force: true });
   const workers = globSync("{lib,ui}/**/*.worker.ts", { cwd: PROJECT });
   await deno([
-    ...["bundle", "-q", "--code-splitting", "--format=esm", "--minify", "--keep-names"],
+    // Not with `--keep-names`, which leaves CommonJS libraries without a working `require`.
+    ...["bundle", "-q", "--code-splitting", "--format=esm", "--minify"],
     // Ink loads this only for React's developer tools, and does not install it.
     "--external=react-devtools-core",
     ...[`--outdir=${BUNDLE}`, "main.ts", "mod.ts", "bin/tethered.ts", ...workers],
   ]);
-  const { permissions, unstable, nodeModulesDir } = manifest;
+  const { permissions, nodeModulesDir } = manifest;
+  // Otherwise Deno reads every chunk before it starts, whichever command is run.
+  const unstable = [...new Set([...manifest.unstable, "lazy-dynamic-imports"])];
   const imports = { gridlock: "./mod.js" };
   const config = { imports, permissions, unstable, nodeModulesDir, lock: false };
   Deno.writeTextFileSync(join(BUNDLE, "deno.json"), `${JSON.stringify(config, null, 2)}\n`);

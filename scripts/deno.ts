@@ -5,18 +5,11 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 export const PROJECT: string = fileURLToPath(new URL("..", import.meta.url));
 
 /** Runs Deno in the project's folder and returns its output. A failure ends the script. */
-export async function deno(
-  args: readonly string[],
-  stdout: "piped" | "inherit" = "piped",
-): Promise<string> {
-  const output = await new Deno.Command(Deno.execPath(), {
-    args: [...args],
-    cwd: PROJECT,
-    stdout,
-    stderr: "inherit",
-  }).output();
-  if (!output.success) Deno.exit(output.code);
-  return stdout === "piped" ? new TextDecoder().decode(output.stdout) : "";
+export async function deno(args: string[]): Promise<string> {
+  const options = { args, cwd: PROJECT, stderr: "inherit" } as const;
+  const { success, code, stdout } = await new Deno.Command(Deno.execPath(), options).output();
+  if (!success) Deno.exit(code);
+  return new TextDecoder().decode(stdout);
 }
 
 interface Resolved {

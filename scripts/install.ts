@@ -5,7 +5,9 @@ import { BUNDLE, bundle } from "./bundle.ts";
 import { deno } from "./deno.ts";
 
 await bundle();
+// The command inherits `-q`, without which Deno would remark on every program it cannot find.
 await deno([
-  ...["install", "--global", "--force", "--name=gridlock", ...PERMISSIONS, ...Deno.args],
+  ...["install", "-q", "--global", "--force", "--name=gridlock", ...PERMISSIONS, ...Deno.args],
   ...["--config", join(BUNDLE, "deno.json"), join(BUNDLE, "main.js")],
-], "inherit");
+]);
+console.log("Installed gridlock. Deno's bin folder, by default ~/.deno/bin, must be on your PATH.");
