@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { UserError } from "../errors.ts";
+import { exists } from "../records/files.ts";
 import { groupId, parseGroupId } from "../settings/fields.ts";
 import { STOCK_TEAMS } from "../settings/settings.ts";
 import { JOURNAL_GITIGNORE, settingsFiles } from "../settings/template.ts";
@@ -20,7 +20,7 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
       : parseGroupId(options.group),
     port: options.port ?? stock.port,
   });
-  if (existsSync(join(folder, "game.toml"))) {
+  if (exists(join(folder, "game.toml"))) {
     throw new UserError(`${folder} already holds a game.toml, and init overwrites nothing.`);
   }
   try {
@@ -41,7 +41,7 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
 
 /** An agreed `game.json` may be there already and stays. A `.gitignore` gains what it lacks. */
 function place(path: string, text: string): string {
-  if (!existsSync(path)) {
+  if (!exists(path)) {
     Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeTextFileSync(path, text, { createNew: true });
     return `Wrote ${path}`;

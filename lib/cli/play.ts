@@ -6,6 +6,7 @@ import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { conduct } from "./play_conduct.ts";
+import { loadReport } from "./play_extras.ts";
 import { fixtureFor, type Options, overlaid, sparringFixtures } from "./play_fixture.ts";
 import { announce } from "./play_lines.ts";
 import { startPartner } from "./play_partner.ts";
@@ -18,31 +19,24 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     Deno.stdin.isTerminal();
   checkUsage(settings, options, watched);
   const counted = options.counted === true;
-  const mail = !sparring && (counted || settings.email.send)
-    ? await import("../services/report.ts")
-    : null;
+  const mail = !sparring && (counted || settings.email.send) ? await loadReport() : null;
   await mail?.prepareReport(settings, { counted });
-  await using partner = sparring ? startPartner() : null;
-  const seed = settings.play.seed ?? crypto.getRandomValues(new Uint32Array(1))[0];
 
-  let fixture = await fixtureFor(settings, options);
-  ensureRoomIn(fixture.folder!);
-  const partnerBrains = partner && {
+  const agreed = await fixtureFor(settings, options);
+  const practice = sparring ? sparringFixtures(agreed, options.port) : null;
+  const fixture = practice?.ours ?? agreed;
+  const { brains, moveBudgetMs: budgetMs } = settings.play;
+  const seed = settings.play.seed ?? crypto.getRandomValues(new Uint32Array(1))[0];
+  const theirs = {
     police: options.sparring ?? "architect",
     thief: options.sparring ?? "openspace",
   };
-  if (partner && partnerBrains) {
-    const { ours, theirs } = sparringFixtures(fixture, options.port);
-    fixture = ours;
-    const budgetMs = settings.play.moveBudgetMs;
-    await partner.brief({ fixture: theirs, brains: partnerBrains, seed: seed + 1, budgetMs });
-  }
+  await using partner = practice &&
+    startPartner({ fixture: practice.theirs, brains: theirs, seed: seed + 1, budgetMs });
+  ensureRoomIn(fixture.folder!);
 
-  const ours = {
-    police: basename(settings.play.brains.police),
-    thief: basename(settings.play.brains.thief),
-  };
-  const painter = new Painter(fixture, { ours, theirs: partnerBrains }, settings.notices);
+  const ours = { police: basename(brains.police), thief: basename(brains.thief) };
+  const painter = new Painter(fixture, { ours, theirs: practice && theirs }, settings.notices);
   const ending = await conduct({ settings, options, fixture, painter, partner, seed, watched });
   const status = announce(ending, painter.picture, fixture, options.json === true);
   if (mail === null || !ending?.result) return status;

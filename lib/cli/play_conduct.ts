@@ -9,6 +9,7 @@ import type { Fixture } from "../peer/orders.ts";
 import type { Painter } from "../peer/painter.ts";
 import { seededRandom } from "../random.ts";
 import type { Settings } from "../settings/settings.ts";
+import { loadMind, loadPlugins, loadScreen, loadWording } from "./play_extras.ts";
 import type { Options } from "./play_fixture.ts";
 import { noticeFilter, progressLine, subGameLine } from "./play_lines.ts";
 import type { Partner } from "./play_partner.ts";
@@ -36,9 +37,7 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
 
   const paceMs = options.pace ?? settings.play.paceMs ?? WATCHING_PACE_MS;
   const opening = watched
-    ? import("./play_screen.ts").then(({ openScreen }) =>
-      openScreen(painter, paceMs, () => stop.abort())
-    )
+    ? loadScreen().then(({ openScreen }) => openScreen(painter, paceMs, () => stop.abort()))
     : Promise.resolve(null);
   const cast = opening.then(async (screen) => {
     const mind = await mindOf(occasion, screen);
@@ -47,13 +46,14 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
   try {
     // A real opponent is greeted only once it is certain that we can play.
     if (partner === null) await cast;
+    // The Worker would compete with the first frame for a core.
+    const screen = await opening;
     const failure = partner?.failed.then((lastWords) => {
       if (stop.signal.aborted) return null;
       throw new UserError(`The sparring partner stopped. ${lastWords.trim()}`);
     });
     const match = playMatch(fixture, cast, stop.signal);
     const ending = await (failure ? Promise.race([match, failure]) : match);
-    const screen = await opening;
     // A report is due at once, so it does not wait for someone to close the screen.
     if (screen !== null && ending?.result && (partner !== null || !settings.email.send)) {
       painter.paint({ stage: "done", deadline: null });
@@ -90,13 +90,13 @@ function audienceOf(
 }
 
 async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | null): Promise<Mind> {
-  const { mindFor } = await import("./play_mind.ts");
+  const { mindFor } = await loadMind();
   const { brains, moveBudgetMs: budgetMs } = settings.play;
   const seats: Partial<Record<Role, Seat>> = {};
   for (const role of ROLES) {
     if (brains[role] === "human") seats[role] = screen?.human;
     if (!isPluginPath(brains[role])) continue;
-    const { loadPlugin } = await import("../services/plugin.ts");
+    const { loadPlugin } = await loadPlugins();
     const plugin = await loadPlugin(brains[role], {
         budgetMs,
         print: screen ? undefined : console.error,
@@ -109,9 +109,7 @@ async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | nu
         : { ...choice, fault: `${plugin.name} ${choice.fault}` };
     };
   }
-  const wording = settings.talk.provider === "template"
-    ? null
-    : await import("../services/wording.ts");
+  const wording = settings.talk.provider === "template" ? null : await loadWording();
   const worder = wording && ((spent: number) => wording.createWorder(settings, spent));
   return mindFor(fixture.plan, { brains, seed, budgetMs, seats, worder });
 }

@@ -6,7 +6,6 @@ import { UserError } from "../errors.ts";
 import type { Fixture } from "../peer/orders.ts";
 import type { Patience } from "../peer/plan.ts";
 import { byCodePoint } from "../protocol/json.ts";
-import { safeName } from "../records/artifacts_names.ts";
 import { identityOf } from "../services/identity.ts";
 import { parseGroupId, parseOpponentUrl } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -92,7 +91,7 @@ export async function fixtureFor(settings: Settings, options: Options): Promise<
     },
     ...{ host, port, publicHosts, callTimeoutMs, retryIntervalMs, watchdogTimeoutMs },
     opponentUrls: network.opponentUrls ?? bothRoles(""),
-    folder: resolve(join(settings.paths.logs, safeName(team.group_id))),
+    folder: resolve(join(settings.paths.logs, team.group_id)),
     journal: options.fresh ? "fresh" : "resume",
   };
 }
@@ -133,6 +132,7 @@ export function sparringFixtures(
     plan: {
       ...plan,
       identity: partner,
+      gameJson: "",
       opponentId: identity.group_id,
       firstRole: rival(firstRole),
     },

@@ -3,7 +3,6 @@ import type { Role } from "../chase/mod.ts";
 import type { Fixture } from "../peer/orders.ts";
 import { relaunch } from "./relaunch.ts";
 
-/** The one line that the partner reads from stdin. */
 export interface Briefing {
   readonly fixture: Fixture;
   readonly brains: Readonly<Record<Role, string>>;
@@ -12,19 +11,23 @@ export interface Briefing {
 }
 
 export interface Partner extends AsyncDisposable {
-  brief(briefing: Briefing): Promise<void>;
   /** Resolves to its last words if it fails. */
   readonly failed: Promise<string>;
 }
 
 /** It exits when its stdin closes, so it cannot outlive us however we end. */
-export function startPartner(): Partner {
+export function startPartner(briefing: Briefing): Partner {
   const { command, args } = relaunch(["spar"]);
-  const child = new Deno.Command(command, { args, stdin: "piped", stdout: "null", stderr: "piped" })
+  const child = new Deno.Command(command, {
+    args,
+    env: { GRIDLOCK_BRIEFING: JSON.stringify(briefing) },
+    stdin: "piped",
+    stdout: "null",
+    stderr: "piped",
+  })
     .spawn();
   const stdin = child.stdin.getWriter(), exited = child.output();
   return {
-    brief: (briefing) => stdin.write(new TextEncoder().encode(`${JSON.stringify(briefing)}\n`)),
     failed: new Promise((resolve) =>
       exited.then(({ success, stderr }) => success || resolve(new TextDecoder().decode(stderr)))
     ),

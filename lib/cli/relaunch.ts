@@ -1,9 +1,9 @@
 import "./loader_variables.ts";
-import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../errors.ts";
 import { ownFile } from "../installation.ts";
+import { exists } from "../records/files.ts";
 import { OWN_EXECUTABLE, PERMISSIONS } from "./permissions.ts";
 
 export { PERMISSIONS };
@@ -24,7 +24,7 @@ function deno(): string {
   if (Deno.permissions.querySync({ name: "run", command: own }).state === "granted") return own;
   const folders = Deno.env.get("PATH")?.split(delimiter) ?? [];
   const names = Deno.build.os === "windows" ? ["deno.exe", "deno.cmd"] : ["deno"];
-  if (folders.some((folder) => names.some((name) => existsSync(join(folder, name))))) return "deno";
+  if (folders.some((folder) => names.some((name) => exists(join(folder, name))))) return "deno";
   throw new UserError(
     `This command starts a second Deno, which must be on the PATH: add the folder of ${own} to it.`,
   );

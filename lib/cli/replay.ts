@@ -1,7 +1,6 @@
 import "../../ui/environment.ts";
-import { existsSync } from "node:fs";
 import { UserError } from "../errors.ts";
-import { writeAtomically } from "../records/files.ts";
+import { exists, writeAtomically } from "../records/files.ts";
 import { type Replay, replaysOf } from "../replay/mod.ts";
 import { count, messageOf, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
@@ -12,7 +11,7 @@ import type { spec } from "./specs/replay.ts";
 
 export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
   const { html } = options, duels = operands.filter((path) => isDuelPath(path));
-  if (html !== undefined && !/\.html?$/i.test(html) && existsSync(html)) {
+  if (html !== undefined && !/\.html?$/i.test(html) && exists(html)) {
     throw new UserError(
       `--html would overwrite ${html}, which is not a web page: name a .html file.`,
     );

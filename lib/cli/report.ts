@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
 import { parseArtifactName } from "../records/artifacts_names.ts";
+import { exists } from "../records/files.ts";
 import { credentialsPath, tokenPath } from "../services/gmail_paths.ts";
 import { sendReport } from "../services/report.ts";
 import { type Mail, mailFor } from "../services/report_mail.ts";
@@ -45,7 +45,7 @@ async function signInWith(settings: Settings, given?: string): Promise<ExitStatu
   const { signIn } = await import("../services/gmail_sign_in.ts");
   const path = given ?? credentialsPath();
   // An earlier sign-in remembers its client, so the weekly renewal needs no file.
-  const renewing = given === undefined && !existsSync(path) && existsSync(tokenPath());
+  const renewing = given === undefined && !exists(path) && exists(tokenPath());
   await signIn(renewing ? readAccount() : readApplication(path), settings.limits.gmail, (url) => {
     console.error(`Open this page in a browser on this computer:\n\n${url}\n`);
   });
@@ -54,7 +54,7 @@ async function signInWith(settings: Settings, given?: string): Promise<ExitStatu
 }
 
 function resultIn(path: string): string {
-  if (!existsSync(path)) throw new UserError(`There is no ${path}.`);
+  if (!exists(path)) throw new UserError(`There is no ${path}.`);
   if (!Deno.statSync(path).isDirectory) return path;
   const results = Array.from(Deno.readDirSync(path), ({ name }) => name)
     .filter((name) => parseArtifactName(name)?.kind === "result")

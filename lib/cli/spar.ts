@@ -1,15 +1,13 @@
 /** The sparring partner's own process. */
-import { createInterface } from "node:readline";
-import { stdin } from "node:process";
 import { playMatch } from "../peer/match.ts";
 import type { ExitStatus } from "./command.ts";
+import { loadMind } from "./play_extras.ts";
 import type { Briefing } from "./play_partner.ts";
 
 export async function run(): Promise<ExitStatus> {
-  const lines = createInterface({ input: stdin }).on("close", () => Deno.exit(0));
-  const line = await new Promise<string>((resolve) => lines.once("line", resolve));
-  const { fixture, ...thinking }: Briefing = JSON.parse(line);
-  const cast = import("./play_mind.ts").then(({ mindFor }) => ({
+  Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => Deno.exit(0));
+  const { fixture, ...thinking }: Briefing = JSON.parse(Deno.env.get("GRIDLOCK_BRIEFING")!);
+  const cast = loadMind().then(({ mindFor }) => ({
     mind: mindFor(fixture.plan, thinking),
     audience: { see(): void {}, linger(): void {} },
   }));

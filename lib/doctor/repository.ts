@@ -1,6 +1,6 @@
 /** What git will publish: the commit that we declare, and no keys. */
-import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { exists } from "../records/files.ts";
 import { gitCommit } from "../services/identity.ts";
 import { credentialsPath, tokenPath } from "../services/gmail_paths.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -19,7 +19,7 @@ export async function checkCommit({ league }: Settings): Promise<Finding> {
 
 export async function checkSecrets({ paths }: Settings): Promise<Finding> {
   const places = [tokenPath(), credentialsPath(), join(paths.config ?? ".", "credentials.json")];
-  const files = [...new Set(places.map((path) => resolve(path)))].filter(existsSync);
+  const files = [...new Set(places.map((path) => resolve(path)))].filter(exists);
   if (files.length === 0) return skipped("There are no Google keys here.");
   for (const file of files) {
     // Status 1 means in a repository and not ignored; outside one git gives 128.

@@ -1,5 +1,5 @@
 /** The outside services: the model that words hints, and the mail. */
-import { existsSync } from "node:fs";
+import { exists } from "../records/files.ts";
 import { tokenPath } from "../services/gmail_paths.ts";
 import { checkReporting } from "../services/report.ts";
 import { LEAGUE_ADDRESS } from "../services/report_mail.ts";
@@ -23,7 +23,7 @@ export async function checkModel(settings: Settings): Promise<Finding> {
 }
 
 export async function checkGmail({ email, limits }: Settings): Promise<Finding> {
-  if (!email.send && !existsSync(tokenPath())) return skipped("Nobody has signed in.");
+  if (!email.send && !exists(tokenPath())) return skipped("Nobody has signed in.");
   const { checkSignIn } = await import("../services/gmail.ts");
   // Someone is waiting for the answer, and can ask again.
   await checkSignIn({ ...limits.gmail, attempts: 1 });

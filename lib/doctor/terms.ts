@@ -1,5 +1,5 @@
 import { parseExact } from "../protocol/json.ts";
-import { gameUidOf } from "../protocol/terms.ts";
+import { gameUidOf } from "../protocol/ids.ts";
 import { agreedPart, hashOf } from "../records/artifacts_shared.ts";
 import type { Settings } from "../settings/settings.ts";
 import { count } from "../text.ts";

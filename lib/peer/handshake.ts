@@ -1,6 +1,6 @@
 /** The exchange of greetings that opens each sub-game. */
 import { type Declared, type Greeting, objectionTo, readGreeting } from "../protocol/greeting.ts";
-import { gameUidOf } from "../protocol/terms.ts";
+import { gameUidOf } from "../protocol/ids.ts";
 import type { Arrival, Moment } from "./events.ts";
 import { roleIn } from "./plan.ts";
 import { inPlay, type Peer, posting, withGame } from "./state.ts";

@@ -1,6 +1,6 @@
 /** From one sub-game to the next, and the end of the series. */
 import { aggregateOf, seriesDigest, settledRow, settlementHash } from "../protocol/settlement.ts";
-import { gameIdOf, gameUidOf } from "../protocol/terms.ts";
+import { gameIdOf, gameUidOf } from "../protocol/ids.ts";
 import type { Identity } from "../protocol/wire.ts";
 import type { Series } from "../records/series.ts";
 import type { Event, Moment } from "./events.ts";

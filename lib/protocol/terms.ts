@@ -1,6 +1,4 @@
 import { cellAt, type Point, type Rules } from "../chase/mod.ts";
-import { byCodePoint, canonical } from "./json.ts";
-import { sha256 } from "./seal.ts";
 
 /** The 14 terms that both peers sign in every greeting, under their wire names. */
 export interface Terms {
@@ -52,13 +50,4 @@ export function rulesOf(terms: Terms): Rules {
     },
     hintMaxWords: terms.hint_max_words,
   };
-}
-
-export function gameIdOf(groupA: string, groupB: string): string {
-  return [groupA, groupB].sort(byCodePoint).join("-vs-");
-}
-
-export function gameUidOf(terms: unknown, groupA: string, groupB: string): string {
-  const digest = sha256([canonical(terms), ...[groupA, groupB].sort(byCodePoint)].join("|"));
-  return digest.replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
 }

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../errors.ts";
 import { parseExact } from "../protocol/json.ts";
+import { writeAll } from "./files.ts";
 
 const JOURNAL_VERSION = 1;
 const NEWLINE = 10;
@@ -94,8 +95,7 @@ export class Journal<Plan, Event> implements Disposable {
   }
 
   #write(entry: unknown): void {
-    const line = new TextEncoder().encode(`${JSON.stringify(entry)}\n`);
-    for (let at = 0; at < line.length;) at += this.#file.writeSync(line.subarray(at));
+    writeAll(this.#file, `${JSON.stringify(entry)}\n`);
     this.#file.syncDataSync();
   }
 

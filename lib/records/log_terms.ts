@@ -2,7 +2,8 @@
 import { asFields, asInteger, asNumber, asPoint, asText, type Fields } from "../audit/loose.ts";
 import { cellAt, LEAGUE_SCORING, MAX_BOARD_SIZE, MAX_STEPS, type Scoring } from "../chase/mod.ts";
 import type { Role } from "../chase/mod.ts";
-import { gameUidOf, LEAGUE_TERMS, type Terms } from "../protocol/terms.ts";
+import { gameUidOf } from "../protocol/ids.ts";
+import { LEAGUE_TERMS, type Terms } from "../protocol/terms.ts";
 
 /** Where `game.json` keeps each term, and how to read it. */
 const SOURCES: { [Key in keyof Terms]: [string, string, (value: unknown) => Terms[Key] | null] } = {

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
 import { messageOf } from "../text.ts";
+import { writeAll } from "./files.ts";
 
 /** About what a league series' journal and artifacts take together. */
 const SERIES_BYTES = 2 * 1024 * 1024;
@@ -12,8 +13,7 @@ export function ensureRoomIn(folder: string): void {
     Deno.mkdirSync(folder, { recursive: true });
     using file = Deno.openSync(probe, { createNew: true, write: true });
     Deno.removeSync(probe);
-    const filler = new Uint8Array(SERIES_BYTES);
-    for (let at = 0; at < filler.length;) at += file.writeSync(filler.subarray(at));
+    writeAll(file, new Uint8Array(SERIES_BYTES));
   } catch (error) {
     const cause = messageOf(error).replace(/ \(os error.*/, "");
     throw new UserError(`Cannot write to ${folder} (${cause}): fix that, or choose other --logs.`);

@@ -1,11 +1,10 @@
 /** The stored sign-in, and the Google client that uses it. Nothing here prints a file's content. */
-import { existsSync } from "node:fs";
 import { Agent as HttpAgent } from "node:http";
 import { Agent as HttpsAgent } from "node:https";
 import { OAuth2Client } from "google-auth-library";
 import { z } from "zod";
 import { UserError } from "../errors.ts";
-import { writeAtomically } from "../records/files.ts";
+import { exists, writeAtomically } from "../records/files.ts";
 import { isLoopback } from "../settings/fields.ts";
 import { readText } from "../settings/source.ts";
 import { tokenPath } from "./gmail_paths.ts";
@@ -28,7 +27,7 @@ export type Account = z.output<typeof Account>;
 
 export function readAccount(): Account {
   const path = tokenPath();
-  if (!existsSync(path)) throw new UserError(`Nobody has signed in to Gmail. ${SIGN_IN}`);
+  if (!exists(path)) throw new UserError(`Nobody has signed in to Gmail. ${SIGN_IN}`);
   return readSecret(path, Account, `${path} is not a Gmail sign-in. ${SIGN_IN}`);
 }
 
@@ -40,7 +39,7 @@ export function saveAccount(account: Account): void {
 /** Reads the OAuth client file that the Google Cloud console offers for download. */
 export function readApplication(path: string): Application {
   const expected = 'the JSON file of a Google OAuth client of type "Desktop app"';
-  if (!existsSync(path)) {
+  if (!exists(path)) {
     throw new UserError(`There is no ${path}. Give --sign-in the path of ${expected}.`);
   }
   const schema = z.object({ installed: Application });

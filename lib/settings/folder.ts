@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
+import { exists } from "../records/files.ts";
 import { messageOf } from "../text.ts";
 import { LEAGUE_GAME_JSON } from "./game_json.ts";
 import { parseSource, readSource, type Source } from "./source.ts";
@@ -17,7 +17,7 @@ export function readFolder(folder: string | null): Sources {
   const read = (name: string, fallback: string): Source => {
     if (folder === null) return parseSource(name, fallback);
     const path = join(folder, name);
-    if (existsSync(path)) return readSource(path);
+    if (exists(path)) return readSource(path);
     // Windows hides extensions and ignores case, so a file can look right and go unread.
     const misnamed = names.find((found) => [name, `${name}.txt`].includes(found.toLowerCase()));
     if (misnamed) throw new UserError(`Rename ${join(folder, misnamed)} to ${name}.`);

@@ -1,6 +1,6 @@
 /** The team's record of its counted series. It is meant to be committed. */
-import { existsSync } from "node:fs";
 import { z } from "zod";
+import { exists } from "../records/files.ts";
 import { oneOf, text, whole } from "./fields.ts";
 import { readSource } from "./source.ts";
 import { validate } from "./validate.ts";
@@ -27,7 +27,7 @@ const schema = z.object({
 export type LedgerEntry = z.output<typeof entry>;
 
 export function readLedger(path: string): LedgerEntry[] {
-  return existsSync(path) ? validate(readSource(path), schema).value.series : [];
+  return exists(path) ? validate(readSource(path), schema).value.series : [];
 }
 
 /** A group's counted series so far. The ledger may have been started after the first few. */

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Role } from "../chase/mod.ts";
 import { isPluginPath } from "../engine/plugin.ts";
+import { exists } from "../records/files.ts";
 import { printable } from "../text.ts";
 import { isLoopback } from "./fields.ts";
 import { readFolder } from "./folder.ts";
@@ -25,7 +25,7 @@ export interface LoadOptions {
 /** Reads a team's settings, or throws a `UserError` that gives the file, the line and the cause. */
 export function loadSettings({ config, role = "police", counted }: LoadOptions = {}): Settings {
   const usual = join("config", role);
-  const folder = config ?? (existsSync(usual) ? usual : null);
+  const folder = config ?? (exists(usual) ? usual : null);
   const sources = readFolder(folder);
   const { value: written, unused } = readPreferences(sources.preferences);
   const agreement = readAgreement(sources.agreement, counted || written.league.counted);

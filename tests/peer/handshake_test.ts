@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { commitmentTo } from "../../lib/protocol/seal.ts";
-import { gameUidOf, LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { gameUidOf } from "../../lib/protocol/ids.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
 import { ScriptedPeer } from "../support/scripted_peer.ts";
 
 const SHORT = { ...LEAGUE_TERMS, max_steps: 3 };

@@ -4,7 +4,8 @@ import { canonical, parseExact, spaced } from "../../lib/protocol/json.ts";
 import { commitmentTo, sha256 } from "../../lib/protocol/seal.ts";
 import { aggregateOf, seriesDigest, settledRow } from "../../lib/protocol/settlement.ts";
 import { settlementHash } from "../../lib/protocol/settlement.ts";
-import { gameIdOf, gameUidOf, LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
+import { gameIdOf, gameUidOf } from "../../lib/protocol/ids.ts";
+import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
 
 function vectorTest(name, check) {
