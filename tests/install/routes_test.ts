@@ -94,6 +94,16 @@ Deno.test("npm: a git URL, on a machine without Deno", async (t) => {
   await exercise(t, bin("gridlock"), NODE);
 });
 
+Deno.test("npm: a git URL installs globally with --install-links, and says so without", async () => {
+  const place = { cwd: folder("global"), env: { ...OURS, PATH: NPM } };
+  const install = [join(NPM, "npm"), "install", "-g", "--prefix", place.cwd, "--prefer-offline"];
+  const url = `git+file://${source.cwd}`;
+  assert.match((await run([...install, url], place, 2)).stderr, /add --install-links/);
+  await run([...install, "--install-links", url], place);
+  const { stdout } = await run([join(place.cwd, "bin", "gridlock"), "--version"], place);
+  assert.equal(stdout, `${VERSION}\n`);
+});
+
 Deno.test("deno install", async (t) => {
   const root = folder("deno root");
   await run([Deno.execPath(), "task", "install", "--root", root], source);
