@@ -1,11 +1,11 @@
 /** An arena game as the police's peer would have recorded it. */
 import type { Evidence } from "../audit/evidence.ts";
 import { type Action, emptyBoard, pointOf, type Role, withBarrier } from "../chase/mod.ts";
-import { openingPayload, turnPayload } from "../protocol/payloads.ts";
+import { CONCESSION_HINT, liveTurn, openingPayload, turnPayload } from "../protocol/payloads.ts";
 import { seal, type Sealed } from "../protocol/seal.ts";
 import { gameUidOf } from "../protocol/ids.ts";
 import { type Terms } from "../protocol/terms.ts";
-import { type Identity, smellGridOf, type Turn } from "../protocol/wire.ts";
+import type { Identity, Turn } from "../protocol/wire.ts";
 import { VERSION } from "../version.ts";
 import type { Bout, BoutTurn } from "./bout.ts";
 
@@ -17,7 +17,7 @@ export interface Sealing {
 }
 
 export function evidenceOf(bout: Bout, sealing: Sealing): Evidence {
-  const { rules: { size, start, maxSteps }, captured } = bout, { identities, nonce } = sealing;
+  const { rules: { size, start }, captured } = bout, { identities, nonce } = sealing;
   const starts = {
     cop_start: pointOf(size, start.police),
     thief_start: pointOf(size, start.thief),
@@ -56,18 +56,7 @@ export function evidenceOf(bout: Bout, sealing: Sealing): Evidence {
     const sealed = seal(turnPayload(facts), nonce());
     if (action.kind === "move") side.cell = action.cell;
     side.records.push(sealed);
-    side.turns.push({
-      step,
-      sender: role,
-      commit: sealed.commit,
-      hint,
-      smell_grid: smellGridOf(size, scent ?? []),
-      timestamp: sealing.timestamp,
-      barrier_placed: sealed.payload.barrier_placed,
-      capture_claim: sealed.payload.capture_claim,
-      claim_response: response,
-      win_claim: role === "thief" && step === maxSteps && !caught ? { type: "survival" } : null,
-    });
+    side.turns.push(liveTurn(bout.rules, sealed, scent ?? [], sealing.timestamp));
   }
 
   bout.turns.forEach((turn, at) => record(at % 2 === 0 ? "thief" : "police", turn, false));
@@ -83,6 +72,6 @@ export function evidenceOf(bout: Bout, sealing: Sealing): Evidence {
 }
 
 function concession(action: Action): BoutTurn {
-  const signal = { scent: null, hint: "You got me.", barrier: null, claim: null };
+  const signal = { scent: null, hint: CONCESSION_HINT, barrier: null, claim: null };
   return { action, signal, intent: "truth" };
 }

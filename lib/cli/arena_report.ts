@@ -4,7 +4,7 @@ import type { Conditions } from "../arena/conditions.ts";
 import { wilsonInterval } from "../arena/statistics.ts";
 import type { Tally } from "../arena/tally.ts";
 import { type Role, ROLES } from "../chase/mod.ts";
-import { count, printable } from "../text.ts";
+import { count, grouped, printable } from "../text.ts";
 import type { Pairing } from "./arena_lane.worker.ts";
 import { textTable } from "./columns.ts";
 
@@ -46,7 +46,7 @@ export function jsonLine(
 export function textReport(conditions: Conditions, outcomes: readonly Outcome[]): string {
   const games = outcomes.reduce((sum, { tally }) => sum + tally.games, 0);
   const seconds = outcomes.reduce((sum, outcome) => sum + outcome.seconds, 0);
-  const pace = Math.round(games / seconds).toLocaleString("en-US");
+  const pace = grouped(Math.round(games / seconds));
   return [
     heading(conditions, outcomes[0].tally.games),
     pairingTable(outcomes),

@@ -1,7 +1,8 @@
-import type { Role } from "../chase/mod.ts";
+import { emptyBoard, type Role } from "../chase/mod.ts";
 import type { View } from "../engine/brain.ts";
 import { brainFor } from "../engine/brains/mod.ts";
 import { scentQualityIn } from "../engine/brains/police.ts";
+import { proofFor } from "../engine/solver/mod.ts";
 import { Mind, type MindOptions } from "../peer/mind.ts";
 import type { Plan } from "../peer/plan.ts";
 import { rulesOf } from "../protocol/terms.ts";
@@ -22,7 +23,11 @@ export function mindFor(plan: Plan, { seats = {}, worder = null, ...thinking }: 
     thief: brainFor(nameOf("thief"), "thief"),
   };
   const solves = brains.police === brainFor("solver", "police");
-  if (solves) void preparePlaybook(rules, { scent: "current" });
+  if (solves) {
+    void preparePlaybook(rules, { scent: "current" });
+    // The proof's first answer is its slowest, and is better had before anyone waits for it.
+    proofFor(rules).movesToCapture(emptyBoard(rules.size), rules.start.police, rules.start.thief);
+  }
   function prepare(view: View): void {
     if (solves && view.role === "police") {
       void preparePlaybook(rules, { scent: scentQualityIn(view) });

@@ -1,3 +1,5 @@
+import { grouped } from "../text.ts";
+
 const BAR_WIDTH = 24;
 const REDRAW_MS = 100;
 const PLAIN_LINE_MS = 5000;
@@ -18,7 +20,7 @@ export function progressBar(label: string): ProgressBar {
     update(done, total, detail = ""): void {
       if (performance.now() - shownAt < (terminal ? REDRAW_MS : PLAIN_LINE_MS)) return;
       shownAt = performance.now();
-      const tally = [done, total].flatMap((amount) => amount?.toLocaleString("en-US") ?? []);
+      const tally = [done, total].filter((amount) => amount !== null).map(grouped);
       const status = `${tally.join("/")} ${detail}`.trim();
       if (!terminal) return write(`${label} ${status}\n`);
       const filled = total ? Math.min(BAR_WIDTH, Math.floor(BAR_WIDTH * done / total)) : 0;

@@ -10,7 +10,7 @@ import { attempt } from "../records/log_file.ts";
 import { authorOf, matchUp, sameRun } from "../records/log_pairs.ts";
 import { type ArtifactSet, findSets, type Found } from "../records/log_sets.ts";
 import type { Source } from "../replay/mod.ts";
-import { count } from "../text.ts";
+import { count, grouped } from "../text.ts";
 
 /** A replay holds every sub-game in memory. */
 export const MAX_REPLAY_LOGS = 1000;
@@ -29,7 +29,7 @@ export function readSources(paths: readonly string[]): Shelf {
   if (files.length > MAX_REPLAY_LOGS) {
     throw new UserError(
       `That is ${count(files.length, "log")}, and a replay takes at most ` +
-        `${MAX_REPLAY_LOGS.toLocaleString("en-US")}: name fewer.`,
+        `${grouped(MAX_REPLAY_LOGS)}: name fewer.`,
     );
   }
   const read = (path: string): Log[] => {

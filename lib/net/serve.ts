@@ -52,7 +52,10 @@ export function serveMcp(options: ServeOptions): Serving {
     }
     if (pathname !== "/mcp" && pathname !== "/mcp/") return errorResponse(404, "MCP is at /mcp");
     if (request.method !== "POST") return sessions.handle(request, undefined);
-    const body = await readRequestBody(request, MAX_BODY_BYTES);
+    // Counting a body as it streams in is slower, and needless when its length is declared.
+    const body = Number(request.headers.get("content-length") ?? Infinity) <= MAX_BODY_BYTES
+      ? { tooLarge: false, text: await request.text() } as const
+      : await readRequestBody(request, MAX_BODY_BYTES);
     if (body.tooLarge) return errorResponse(413, `A request may have ${MAX_BODY_BYTES} bytes`);
     let parsed: unknown;
     try {

@@ -4,9 +4,9 @@ import { auditSubGame, dossierOf, stepsOf } from "../audit/mod.ts";
 import { type Action, advanceScent, pointOf, pointsFor, type Result } from "../chase/mod.ts";
 import { rival, type Role, withBarrier } from "../chase/mod.ts";
 import { composeGreeting } from "../protocol/greeting.ts";
-import { type Intent, openingPayload, turnPayload } from "../protocol/payloads.ts";
+import { type Intent, liveTurn, openingPayload, turnPayload } from "../protocol/payloads.ts";
 import { seal } from "../protocol/seal.ts";
-import { type ClaimResponse, smellGridOf, type Turn } from "../protocol/wire.ts";
+import type { ClaimResponse } from "../protocol/wire.ts";
 import type { SubGameSummary } from "../records/artifacts.ts";
 import type { SubGameReport } from "../records/series.ts";
 import type { Happening } from "./events.ts";
@@ -47,22 +47,8 @@ export function moved(peer: Peer, choice: Choice, nonce: string, now: number): H
   });
   const record = seal(payload, nonce);
   const cell = action.kind === "move" ? action.cell : game.cell;
-  const survives = game.role === "thief" && step >= rules.maxSteps && !response?.caught;
-  const turn: Turn = {
-    step,
-    sender: game.role,
-    commit: record.commit,
-    hint,
-    smell_grid: smellGridOf(
-      rules.size,
-      advanceScent(rules, peer.plan.scentModel, game.scent, cell),
-    ),
-    timestamp: new Date(now).toISOString().replace("Z", "+00:00"),
-    barrier_placed: payload.barrier_placed,
-    capture_claim: payload.capture_claim,
-    claim_response: response,
-    win_claim: survives ? { type: "survival" } : null,
-  };
+  const scent = advanceScent(rules, peer.plan.scentModel, game.scent, cell);
+  const turn = liveTurn(rules, record, scent, new Date(now).toISOString().replace("Z", "+00:00"));
   return { kind: "moved", action, record, turn, tokens, remarks };
 }
 
@@ -113,7 +99,9 @@ export function filed(
     ours: pointsFor(plan.scoring, result, role),
     theirs: pointsFor(plan.scoring, result, rival(role)),
   };
-  const cells = stepsOf(dossierOf(evidence))[rival(role)].map(({ cell }) => cell);
+  // Their hints were tested against their scent already, unless it was missing or not inverted.
+  const untested = plan.beliefLock || received.some((turn) => !Object.keys(turn.smell_grid).length);
+  const cells = untested ? stepsOf(dossierOf(evidence))[rival(role)].map(({ cell }) => cell) : [];
   const theirPath = cells.every((cell) => cell !== null) ? cells : [];
   const finished = { number, role, result, steps, points, audit };
   return { kind: "filed", finished, summary, theirPath };

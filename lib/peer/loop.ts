@@ -1,5 +1,6 @@
 /** Feeds the state machine and does what it asks, through ports that a test can fake. */
 import { breachOf } from "../chase/mod.ts";
+import { CONCESSION_HINT } from "../protocol/payloads.ts";
 import type { Tool } from "../protocol/tools.ts";
 import type { SubGameSummary } from "../records/artifacts.ts";
 import type { Series, SubGameReport } from "../records/series.ts";
@@ -10,7 +11,6 @@ import { step } from "./machine.ts";
 import type { Plan } from "./plan.ts";
 import { seriesOf } from "./series.ts";
 import { newPeer, type Outgoing, type Peer } from "./state.ts";
-import { CONCESSION_HINT } from "./turns.ts";
 
 const FIRST_RETRY_MS = 10;
 

@@ -2,6 +2,7 @@
 import { advanceScent, barriersLeft, type Board, captureOf, type Cell } from "../chase/mod.ts";
 import { cellAt, isBarrier, type Point, withBarrier } from "../chase/mod.ts";
 import { readTurn } from "../protocol/messages.ts";
+import { CONCESSION_HINT } from "../protocol/payloads.ts";
 import { frameOf, type Turn } from "../protocol/wire.ts";
 import type { Arrival, Event, Moment } from "./events.ts";
 import { roleIn } from "./plan.ts";
@@ -9,7 +10,6 @@ import { ending, inPlay, type Peer, posting, withGame } from "./state.ts";
 
 /** How many steps ahead of the expected one a turn is kept for later. */
 export const TURN_WINDOW = 4;
-export const CONCESSION_HINT = "You got me.";
 /** An enclosed SMNGRP05 thief answers `caught: false`, audits at once, and reads no more turns. */
 const HESITATION_MS = 2000;
 

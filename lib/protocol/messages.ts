@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { ROLES } from "../chase/mod.ts";
 import { plain } from "./json.ts";
-import type { Reveal, Turn } from "./wire.ts";
+import type { Reveal, SmellGrid, Turn } from "./wire.ts";
 
 export const MAX_TEXT_LENGTH = 10_000;
 export const MAX_SCENT_CELLS = 2_000;
@@ -29,13 +29,20 @@ export const roleSchema: z.ZodType<typeof ROLES[number]> = z.string().trim().toL
 export const textSchema: z.ZodType<string> = z.string().max(MAX_TEXT_LENGTH);
 const point = z.tuple([z.int(), z.int()]);
 
+/** By hand, because `z.record` takes longer over these cells than over the rest of a turn. */
+function isSmellGrid(grid: unknown): boolean {
+  if (typeof grid !== "object" || grid === null || Array.isArray(grid)) return false;
+  const cells = Object.entries(grid);
+  return cells.length <= MAX_SCENT_CELLS &&
+    cells.every(([key, value]) => key.length <= 32 && Number.isFinite(value));
+}
+
 const turnSchema: z.ZodType<Turn> = z.object({
   step: countSchema.refine((step) => step >= 1, "steps count from 1"),
   sender: roleSchema,
   commit: z.string().min(1).max(256),
   hint: textSchema.nullish().transform((hint) => hint ?? ""),
-  smell_grid: z.record(z.string().max(32), z.number())
-    .refine((grid) => Object.keys(grid).length <= MAX_SCENT_CELLS).catch({}),
+  smell_grid: z.custom<SmellGrid>(isSmellGrid).catch({}),
   timestamp: z.string().max(100).catch(""),
   barrier_placed: point.nullable().default(null),
   capture_claim: point.nullable().default(null),

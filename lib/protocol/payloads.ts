@@ -1,7 +1,8 @@
 /** What we seal. Only integers, ASCII strings, booleans and null, which every peer hashes alike. */
 import { type Action, type Board, type Cell, moveBetween, pointOf } from "../chase/mod.ts";
-import type { Move, Point, Role } from "../chase/mod.ts";
-import type { ClaimResponse, Identity } from "./wire.ts";
+import type { Frame, Move, Point, Role, Rules } from "../chase/mod.ts";
+import type { Sealed } from "./seal.ts";
+import { type ClaimResponse, type Identity, smellGridOf, type Turn } from "./wire.ts";
 
 export type Intent = "truth" | "lie";
 
@@ -51,6 +52,31 @@ export function turnPayload(facts: TurnFacts): TurnPayload {
     claim_response: facts.response,
     intent: facts.intent,
     hint: facts.hint,
+  };
+}
+
+export const CONCESSION_HINT = "You got me.";
+
+/** What travels for a sealed turn: its commitment and its public fields, never its cell. */
+export function liveTurn(
+  { size, maxSteps }: Rules,
+  { payload, commit }: Sealed<TurnPayload>,
+  scent: Frame,
+  timestamp: string,
+): Turn {
+  const { step, role: sender, hint, barrier_placed, capture_claim, claim_response } = payload;
+  const survives = sender === "thief" && step >= maxSteps && !claim_response?.caught;
+  return {
+    step,
+    sender,
+    commit,
+    hint,
+    smell_grid: smellGridOf(size, scent),
+    timestamp,
+    barrier_placed,
+    capture_claim,
+    claim_response,
+    win_claim: survives ? { type: "survival" } : null,
   };
 }
 

@@ -1,5 +1,5 @@
 /** The shapes that cross the wire, under their wire names. `messages.ts` validates them. */
-import { type Cell, cellAt, emptyFrame, type Frame, type Point } from "../chase/mod.ts";
+import { type Cell, emptyFrame, type Frame, type Point } from "../chase/mod.ts";
 import { pointOf, type Role } from "../chase/mod.ts";
 
 /** Scent by `"row,col"`, for cells above zero only. */
@@ -45,23 +45,31 @@ export interface Identity {
   readonly spec: Readonly<Record<string, string | number | null>>;
 }
 
+const cellsByKey = new Map<number, ReadonlyMap<string, Cell>>();
+
+function cellsOf(size: number): ReadonlyMap<string, Cell> {
+  return cellsByKey.getOrInsertComputed(
+    size,
+    () => new Map(emptyFrame(size).map((_, cell) => [pointOf(size, cell).join(","), cell])),
+  );
+}
+
 export function smellGridOf(size: number, frame: Frame): SmellGrid {
   const grid: Record<string, number> = {};
-  frame.forEach((value: number, cell: Cell) => {
-    if (value > 0) grid[pointOf(size, cell).join(",")] = value;
+  cellsOf(size).forEach((cell, key) => {
+    if (frame[cell] > 0) grid[key] = frame[cell];
   });
   return grid;
 }
 
 /** The frame that a grid describes, or null if it names no cell of the board. */
 export function frameOf(size: number, grid: SmellGrid): Frame | null {
-  const frame = emptyFrame(size).slice();
+  const frame = emptyFrame(size).slice(), cells = cellsOf(size);
   let smelled = false;
-  for (const [key, value] of Object.entries(grid)) {
-    const match = /^(\d+), ?(\d+)$/.exec(key);
-    const cell = match && cellAt(size, [Number(match[1]), Number(match[2])]);
-    if (cell === null || !(value > 0)) continue;
-    frame[cell] = value;
+  for (const key in grid) {
+    const cell = cells.get(key) ?? cells.get(key.replace(" ", ""));
+    if (cell === undefined || !(grid[key] > 0)) continue;
+    frame[cell] = grid[key];
     smelled = true;
   }
   return smelled ? frame : null;

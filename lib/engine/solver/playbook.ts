@@ -1,5 +1,6 @@
 /** What the police works out ahead of a game, since it takes seconds. */
 import { type Action, emptyBoard, type Rules } from "../../chase/mod.ts";
+import { grouped } from "../../text.ts";
 import type { StoredChances } from "./chances.ts";
 import { type Family, longestWallProof, wallFamily } from "./family.ts";
 import { LateTables } from "./late.ts";
@@ -62,7 +63,7 @@ function proofChapter(rules: Rules, report: Report): Chapter {
 
 export function lateChapter(rules: Rules, family: Family, report: Report): Chapter {
   const tables = new LateTables(rules, family);
-  tables.solve((work) => report(`late scent, ${work.toLocaleString("en-US")} positions`));
+  tables.solve((work) => report(`late scent, ${grouped(work)} positions`));
   return { scent: "late", family, chances: tables.stored };
 }
 

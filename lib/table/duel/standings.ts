@@ -1,5 +1,5 @@
 import { wilsonInterval } from "../../arena/statistics.ts";
-import { printable } from "../../text.ts";
+import { grouped, printable } from "../../text.ts";
 import { labelOf } from "./plan.ts";
 import type { Meta, Outcome, Summary } from "./transcript.ts";
 
@@ -35,11 +35,11 @@ function rowOf(runs: readonly Played[], oneGame: boolean): Record<string, string
     "Game": oneGame ? null : printable(meta.game ?? "-", 40),
     "Analysis": meta.analysis === undefined ? null : meta.analysis ? "on" : "off",
     ...lock
-      ? { "Opened": figure(wins.length), "Locked out": figure(ending("locked_out").length) }
+      ? { "Opened": grouped(wins.length), "Locked out": grouped(ending("locked_out").length) }
       : {
-        "Won": figure(wins.length),
-        "Drawn": figure(ending("draw").length),
-        "Lost": figure(ending("lost").length),
+        "Won": grouped(wins.length),
+        "Drawn": grouped(ending("draw").length),
+        "Lost": grouped(ending("lost").length),
       },
     "Gave up": unlessZero(ending("gave_up").length),
     "Errors": unlessZero(ending("error").length),
@@ -49,8 +49,8 @@ function rowOf(runs: readonly Played[], oneGame: boolean): Record<string, string
       : null,
     "Advice followed": advised === 0
       ? null
-      : `${percent(total(summaries, "advice_followed") / advised)}% of ${figure(advised)}`,
-    "Tokens": figure(total(summaries, "tokens_in", "tokens_out")),
+      : `${percent(total(summaries, "advice_followed") / advised)}% of ${grouped(advised)}`,
+    "Tokens": grouped(total(summaries, "tokens_in", "tokens_out")),
   };
 }
 
@@ -62,12 +62,8 @@ function total(
     .reduce((sum, amount) => sum + amount, 0);
 }
 
-function figure(amount: number): string {
-  return amount.toLocaleString("en-US");
-}
-
 function unlessZero(amount: number): string | null {
-  return amount === 0 ? null : figure(amount);
+  return amount === 0 ? null : grouped(amount);
 }
 
 /** Only all or none may read as 100 or 0. */
