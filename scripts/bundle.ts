@@ -1,6 +1,6 @@
 /** Builds the program that every installation runs. It needs Deno and nothing else. */
 import { globSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import manifest from "../deno.json" with { type: "json" };
 import { deno, PROJECT } from "./deno.ts";
 import { notices } from "./notices.ts";
@@ -11,12 +11,13 @@ export async function bundle(): Promise<void> {
   rmSync(BUNDLE, { recursive: true, force: true });
   const workers = globSync("{lib,ui}/**/*.worker.ts", { cwd: PROJECT });
   await deno([
-    // Not with `--keep-names`, which leaves CommonJS libraries without a working `require`.
-    ...["bundle", "-q", "--code-splitting", "--format=esm", "--minify"],
+    // Never `--minify`: it inlines a `using` variable that is read once, and so never disposes of it.
+    ...["bundle", "-q", "--code-splitting", "--format=esm"],
     // Ink loads this only for React's developer tools, and does not install it.
     "--external=react-devtools-core",
     ...[`--outdir=${BUNDLE}`, "main.ts", "mod.ts", "bin/tethered.ts", ...workers],
   ]);
+  await forgetCachePaths();
   const { permissions, nodeModulesDir } = manifest;
   // Otherwise Deno reads every chunk before it starts, whichever command is run.
   const unstable = [...new Set([...manifest.unstable, "lazy-dynamic-imports"])];
@@ -24,4 +25,15 @@ export async function bundle(): Promise<void> {
   const config = { imports, permissions, unstable, nodeModulesDir, lock: false };
   Deno.writeTextFileSync(join(BUNDLE, "deno.json"), `${JSON.stringify(config, null, 2)}\n`);
   Deno.writeTextFileSync(join(BUNDLE, "NOTICES.txt"), await notices());
+}
+
+/** The bundler labels each library's code with its path in this machine's cache. */
+async function forgetCachePaths(): Promise<void> {
+  const { npmCache } = JSON.parse(await deno(["info", "--json"]));
+  const cache = relative(PROJECT, npmCache).replaceAll("\\", "/");
+  const cacheAndRegistry = new RegExp(`${RegExp.escape(cache)}/[^/]+/`, "g");
+  for (const path of globSync("**/*.js", { cwd: BUNDLE })) {
+    const file = join(BUNDLE, path);
+    Deno.writeTextFileSync(file, Deno.readTextFileSync(file).replace(cacheAndRegistry, ""));
+  }
 }

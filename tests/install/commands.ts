@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = 300_000;
+const PATIENCE_MS = 240_000;
 
 /** Starts a command whose whole environment is `env`. */
 export function spawn([command, ...args], { cwd, env }) {

@@ -6,6 +6,7 @@ import { Client } from "../../lib/net/sdk/client.ts";
 import { StdioClientTransport } from "../../lib/net/sdk/stdio_client.ts";
 import { VERSION } from "../../lib/version.ts";
 import { scratch } from "../support/cli.ts";
+import { anthropicServer, KEY, ollamaServer } from "../support/models.ts";
 import { isFramed, terminal } from "../ui/tmux.ts";
 import { awaitText, descendantsOf, run, spawn, survivorsOf } from "./commands.ts";
 
@@ -56,9 +57,17 @@ export async function exercise(t, command, PATH) {
     assert.match(played.stderr, /own cell at 0 and the token is out of reach/);
   });
 
-  await t.step("runs a duel", async () => {
-    const [{ backend, outcome }] = lines(await gridlock("duel --minds solver --json"));
-    assert.deepEqual([backend, outcome], ["solver", "opened"]);
+  await t.step("runs a duel, through both model services' clients", async () => {
+    const mute = () => ({});
+    await using anthropic = anthropicServer(mute), ollama = ollamaServer(mute);
+    const services = {
+      ANTHROPIC_API_KEY: KEY,
+      ANTHROPIC_BASE_URL: anthropic.url,
+      OLLAMA_URL: ollama.url,
+    };
+    const duel = [command, "duel", "--minds", "solver,anthropic:mute,ollama:mute", "--json"];
+    const runs = lines(await run(duel, { cwd, env: { ...place.env, ...services } }));
+    assert.deepEqual(runs.map(({ outcome }) => outcome), ["opened", "gave_up", "gave_up"]);
   });
 
   await t.step("serves MCP on stdio, and searches in a Worker", async () => {
