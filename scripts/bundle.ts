@@ -17,7 +17,7 @@ export async function bundle(): Promise<void> {
     "--external=react-devtools-core",
     ...[`--outdir=${BUNDLE}`, "main.ts", "mod.ts", "bin/tethered.ts", ...workers],
   ]);
-  await forgetCachePaths();
+  await tidy();
   const { permissions, nodeModulesDir } = manifest;
   // Otherwise Deno reads every chunk before it starts, whichever command is run.
   const unstable = [...new Set([...manifest.unstable, "lazy-dynamic-imports"])];
@@ -27,13 +27,19 @@ export async function bundle(): Promise<void> {
   Deno.writeTextFileSync(join(BUNDLE, "NOTICES.txt"), await notices());
 }
 
-/** The bundler labels each library's code with its path in this machine's cache. */
-async function forgetCachePaths(): Promise<void> {
+/** The bundler loads `node:module` before every command, which takes 20 ms. Few commands need it. */
+const EAGER_REQUIRE =
+  /^import \{ createRequire as (\w+) \} from "node:module";\n(var __require =) \1\(.*/m;
+const LAZY_REQUIRE =
+  '$2 (id) => process.getBuiltinModule("node:module").createRequire(import.meta.url)(id);';
+
+async function tidy(): Promise<void> {
   const { npmCache } = JSON.parse(await deno(["info", "--json"]));
   const cache = relative(PROJECT, npmCache).replaceAll("\\", "/");
-  const cacheAndRegistry = new RegExp(`${RegExp.escape(cache)}/[^/]+/`, "g");
+  // Each library's code is labelled with its path in this machine's cache, registry included.
+  const localPath = new RegExp(`${RegExp.escape(cache)}/[^/]+/`, "g");
   for (const path of globSync("**/*.js", { cwd: BUNDLE })) {
-    const file = join(BUNDLE, path);
-    Deno.writeTextFileSync(file, Deno.readTextFileSync(file).replace(cacheAndRegistry, ""));
+    const file = join(BUNDLE, path), code = Deno.readTextFileSync(file);
+    Deno.writeTextFileSync(file, code.replace(localPath, "").replace(EAGER_REQUIRE, LAZY_REQUIRE));
   }
 }
