@@ -1,3 +1,4 @@
+import "./lib/cli/loader_variables.ts";
 import type { Arguments, CommandSpec, ExitStatus } from "./lib/cli/command.ts";
 import { commandHelp, programHelp } from "./lib/cli/help.ts";
 import { parseArguments, unknownWord } from "./lib/cli/parse.ts";
@@ -30,19 +31,19 @@ const SPECS: Readonly<Record<string, CommandSpec>> = {
   duel,
 };
 
-// Loaded on demand, so that no command pays for another's imports. Without `as string` Deno would
-// still read them all before starting, which takes 70 ms; the bundler sees through the cast.
+// Loaded on demand, so that no command pays for another's imports. Without `lazy-dynamic-imports`
+// in deno.json, Deno would still read them all before starting.
 const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
-  play: () => import("./lib/cli/play.ts" as string),
-  verify: () => import("./lib/cli/verify.ts" as string),
-  replay: () => import("./lib/cli/replay.ts" as string),
-  doctor: () => import("./lib/cli/doctor.ts" as string),
-  solve: () => import("./lib/cli/solve.ts" as string),
-  arena: () => import("./lib/cli/arena.ts" as string),
-  report: () => import("./lib/cli/report.ts" as string),
-  init: () => import("./lib/cli/init.ts" as string),
-  mcp: () => import("./lib/cli/mcp.ts" as string),
-  duel: () => import("./lib/cli/duel.ts" as string),
+  play: () => import("./lib/cli/play.ts"),
+  verify: () => import("./lib/cli/verify.ts"),
+  replay: () => import("./lib/cli/replay.ts"),
+  doctor: () => import("./lib/cli/doctor.ts"),
+  solve: () => import("./lib/cli/solve.ts"),
+  arena: () => import("./lib/cli/arena.ts"),
+  report: () => import("./lib/cli/report.ts"),
+  init: () => import("./lib/cli/init.ts"),
+  mcp: () => import("./lib/cli/mcp.ts"),
+  duel: () => import("./lib/cli/duel.ts"),
 };
 
 async function main([name = "--help", ...args]: readonly string[]): Promise<ExitStatus> {
@@ -50,7 +51,7 @@ async function main([name = "--help", ...args]: readonly string[]): Promise<Exit
   if (name === "help" && args.length > 0) return main([args[0], "--help"]);
   if (name === "help" || asksForHelp(name)) return print(programHelp(SPECS));
   // The sparring partner that `play` starts, which is no command for users.
-  if (name === "spar") return (await import("./lib/cli/spar.ts" as string)).run();
+  if (name === "spar") return (await import("./lib/cli/spar.ts")).run();
   if (!Object.hasOwn(SPECS, name)) {
     throw await unknownWord("There is no command", name, Object.keys(SPECS), "gridlock --help");
   }

@@ -9,6 +9,7 @@ const AREAS = [
   "play",
   "screen",
   "solver",
+  "brains",
   "arena",
   "verify",
   "table",

@@ -4,8 +4,7 @@
  *     deno task arena --police greedy --thief examples/keep_away.ts
  *     deno task play --role thief --brain examples/keep_away.ts
  */
-import { type Action, distancesFrom } from "../lib/chase/mod.ts";
-import type { Plugin, PluginView } from "../lib/engine/plugin.ts";
+import { type Action, distancesFrom, type Plugin, type PluginView } from "gridlock";
 
 /** Steps from `cell` to the opponent, averaged over where it may be. */
 function expectedDistance({ board, belief }: PluginView, cell: number): number {

@@ -22,9 +22,9 @@ const LAYERS = [
   "lib/peer",
   "lib/table",
   "lib/doctor",
+  "lib/scripting",
   "ui",
   "lib/cli",
-  "lib/scripting",
 ];
 
 /** These, and everything that they import at run time, only compute. */

@@ -6,7 +6,6 @@ import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { conduct } from "./play_conduct.ts";
-import { loadReport } from "./play_extras.ts";
 import { fixtureFor, type Options, overlaid, sparringFixtures } from "./play_fixture.ts";
 import { announce } from "./play_lines.ts";
 import { startPartner } from "./play_partner.ts";
@@ -19,7 +18,7 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     Deno.stdin.isTerminal();
   checkUsage(settings, options, watched);
   const counted = options.counted === true;
-  const mail = !sparring && (counted || settings.email.send) ? await loadReport() : null;
+  const mail = !sparring && (counted || settings.email.send) ? await import("../services/report.ts") : null;
   await mail?.prepareReport(settings, { counted });
 
   const agreed = await fixtureFor(settings, options);

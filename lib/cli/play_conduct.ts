@@ -9,7 +9,6 @@ import type { Fixture } from "../peer/orders.ts";
 import type { Painter } from "../peer/painter.ts";
 import { seededRandom } from "../random.ts";
 import type { Settings } from "../settings/settings.ts";
-import { loadMind, loadPlugins, loadScreen, loadWording } from "./play_extras.ts";
 import type { Options } from "./play_fixture.ts";
 import { noticeFilter, progressLine, subGameLine } from "./play_lines.ts";
 import type { Partner } from "./play_partner.ts";
@@ -37,7 +36,7 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
 
   const paceMs = options.pace ?? settings.play.paceMs ?? WATCHING_PACE_MS;
   const opening = watched
-    ? loadScreen().then(({ openScreen }) => openScreen(painter, paceMs, () => stop.abort()))
+    ? import("./play_screen.ts").then(({ openScreen }) => openScreen(painter, paceMs, () => stop.abort()))
     : Promise.resolve(null);
   const cast = opening.then(async (screen) => {
     const mind = await mindOf(occasion, screen);
@@ -90,13 +89,13 @@ function audienceOf(
 }
 
 async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | null): Promise<Mind> {
-  const { mindFor } = await loadMind();
+  const { mindFor } = await import("./play_mind.ts");
   const { brains, moveBudgetMs: budgetMs } = settings.play;
   const seats: Partial<Record<Role, Seat>> = {};
   for (const role of ROLES) {
     if (brains[role] === "human") seats[role] = screen?.human;
     if (!isPluginPath(brains[role])) continue;
-    const { loadPlugin } = await loadPlugins();
+    const { loadPlugin } = await import("../services/plugin.ts");
     const plugin = await loadPlugin(brains[role], {
         budgetMs,
         print: screen ? undefined : console.error,
@@ -109,7 +108,7 @@ async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | nu
         : { ...choice, fault: `${plugin.name} ${choice.fault}` };
     };
   }
-  const wording = settings.talk.provider === "template" ? null : await loadWording();
+  const wording = settings.talk.provider === "template" ? null : await import("../services/wording.ts");
   const worder = wording && ((spent: number) => wording.createWorder(settings, spent));
   return mindFor(fixture.plan, { brains, seed, budgetMs, seats, worder });
 }

@@ -1,4 +1,3 @@
-import "./loader_variables.ts";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { UserError } from "../errors.ts";

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import { breachOf, pointOf } from "../chase/mod.ts";
 import type { View } from "../engine/brain.ts";
@@ -104,8 +104,7 @@ class Host {
   #answer: (reply: Reply) => void = () => {};
 
   constructor(file: string, { loadMs = 10_000, print }: PluginOptions) {
-    const ownCode = fileURLToPath(new URL("../../lib", import.meta.url));
-    this.#worker = startWorker("lib/services/plugin.worker.ts", { read: [dirname(file), ownCode] });
+    this.#worker = startWorker("lib/services/plugin.worker.ts", { read: [dirname(file)] });
     this.#worker.onmessage = ({ data }: MessageEvent<Reply | Printed>): void => {
       if (data?.kind === "printed") print?.(printable(data.line, 2000));
       else if (data?.kind === "fault") this.#answer(fault(data.fault));
