@@ -26,8 +26,8 @@ export type { Tally } from "./lib/arena/tally.ts";
 export { arena, type ArenaOptions } from "./lib/scripting/arena.ts";
 
 export { type Audit, auditSubGame, type Evidence, type Verdict } from "./lib/audit/mod.ts";
-export { type Log, readLog, readLogs, UnreadableFile } from "./lib/records/log.ts";
-export { auditLog } from "./lib/records/log_audit.ts";
+export { type Log, readLog, readLogs, UnreadableFile } from "./lib/records/log/mod.ts";
+export { auditLog } from "./lib/records/log/audit.ts";
 
 export { UserError } from "./lib/errors.ts";
 export { VERSION } from "./lib/version.ts";

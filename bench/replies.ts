@@ -1,6 +1,6 @@
 /** Times any league peer's replies, by playing it with our own loop and two cheap brains. */
 import type { Role } from "../lib/chase/mod.ts";
-import { mindFor } from "../lib/cli/play_mind.ts";
+import { mindFor } from "../lib/cli/play/mind.ts";
 import { Courier } from "../lib/net/courier.ts";
 import { serveLeague } from "../lib/net/league_server.ts";
 import { Loop } from "../lib/peer/loop.ts";

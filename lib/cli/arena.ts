@@ -8,9 +8,9 @@ import { rulesOf } from "../protocol/terms.ts";
 import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import { count, printable } from "../text.ts";
-import { Pool } from "./arena_pool.ts";
-import { prepare } from "./arena_prepare.ts";
-import { faultNotice, jsonLine, type Outcome, textReport, title } from "./arena_report.ts";
+import { Pool } from "./arena/pool.ts";
+import { prepare } from "../records/playbook/for_arena.ts";
+import { faultNotice, jsonLine, type Outcome, textReport, title } from "./arena/report.ts";
 import { textTable } from "./columns.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
@@ -31,7 +31,7 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   const wanted = wantedOf(options.save, games);
   const polices = await brainsOf("police", options), thieves = await brainsOf("thief", options);
   const pairings = polices.flatMap((police) => thieves.map((thief) => ({ police, thief })));
-  const saving = options.save === undefined ? null : await import("./arena_save.ts");
+  const saving = options.save === undefined ? null : await import("./arena/save.ts");
   const folder = saving?.logFolder(options.logs ?? settings.paths.logs);
 
   for (const police of polices) await prepareAloud(conditions, police);
@@ -112,7 +112,7 @@ async function brainsOf(role: Role, options: Options): Promise<string[]> {
   if (names.length === 0) throw new UserError(`--${role} names no brain. See arena --list.`);
   for (const name of names) {
     if (isPluginPath(name)) {
-      const { loadPlugin } = await import("../services/plugin.ts");
+      const { loadPlugin } = await import("../services/plugin/mod.ts");
       (await loadPlugin(name)).close();
     } else if (!playing.includes(name)) {
       brainFor(name, role);

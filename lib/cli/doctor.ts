@@ -4,7 +4,7 @@ import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import { count, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
-import { overlaid } from "./play_fixture.ts";
+import { overlaid } from "./play/fixture.ts";
 import type { spec } from "./specs/doctor.ts";
 
 const MARKS = { ok: "ok", failed: "FAIL", skipped: "skip" } as const;

@@ -7,7 +7,7 @@ import { codeCount, MAX_EXACT_CODES } from "../table/lock/mod.ts";
 import { count, messageOf, printable } from "../text.ts";
 import { textTable } from "./columns.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
-import { planOf } from "./duel_plan.ts";
+import { planOf } from "./duel/plan.ts";
 import { progressBar } from "./progress.ts";
 import { relaunch } from "./relaunch.ts";
 import type { spec } from "./specs/duel.ts";

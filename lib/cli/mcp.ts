@@ -16,7 +16,7 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   using table = new Table({ tools, withheld, seed, iterations, lock });
   const createServer = record === undefined
     ? () => table.newServer()
-    : (await import("./mcp_record.ts")).recordedServers(table, record, {
+    : (await import("./mcp/record.ts")).recordedServers(table, record, {
       seed: seed ?? null,
       lock: tools === "games" ? undefined : { alphabet: lock.alphabet, length: lock.length },
     });

@@ -5,10 +5,10 @@ import { ensureRoomIn } from "../records/room.ts";
 import { loadSettings } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
-import { conduct } from "./play_conduct.ts";
-import { fixtureFor, type Options, overlaid, sparringFixtures } from "./play_fixture.ts";
-import { announce } from "./play_lines.ts";
-import { startPartner } from "./play_partner.ts";
+import { conduct } from "./play/conduct.ts";
+import { fixtureFor, type Options, overlaid, sparringFixtures } from "./play/fixture.ts";
+import { announce } from "./play/lines.ts";
+import { startPartner } from "./play/partner.ts";
 import type { spec } from "./specs/play.ts";
 
 export async function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
@@ -18,7 +18,9 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     Deno.stdin.isTerminal();
   checkUsage(settings, options, watched);
   const counted = options.counted === true;
-  const mail = !sparring && (counted || settings.email.send) ? await import("../services/report.ts") : null;
+  const mail = !sparring && (counted || settings.email.send)
+    ? await import("../services/report/mod.ts")
+    : null;
   await mail?.prepareReport(settings, { counted });
 
   const agreed = await fixtureFor(settings, options);

@@ -4,9 +4,9 @@ import { exists, writeAtomically } from "../records/files.ts";
 import { type Replay, replaysOf } from "../replay/mod.ts";
 import { count, messageOf, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
-import { isDuelPath, replayDuel } from "./duel_replay.ts";
+import { isDuelPath, replayDuel } from "./duel/replay.ts";
 import { progressBar } from "./progress.ts";
-import { readSources } from "./replay_sources.ts";
+import { readSources } from "./replay/sources.ts";
 import type { spec } from "./specs/replay.ts";
 
 export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {

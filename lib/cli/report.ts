@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
-import { parseArtifactName } from "../records/artifacts_names.ts";
+import { parseArtifactName } from "../records/artifacts/names.ts";
 import { exists } from "../records/files.ts";
-import { credentialsPath, tokenPath } from "../services/gmail_paths.ts";
-import { sendReport } from "../services/report.ts";
-import { type Mail, mailFor } from "../services/report_mail.ts";
-import { readSeries } from "../services/report_result.ts";
-import { objection } from "../services/report_rules.ts";
+import { credentialsPath, tokenPath } from "../services/gmail/paths.ts";
+import { sendReport } from "../services/report/mod.ts";
+import { type Mail, mailFor } from "../services/report/mail.ts";
+import { readSeries } from "../services/report/result.ts";
+import { objection } from "../services/report/rules.ts";
 import { loadSettings, parseGroupId } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
 import { printable } from "../text.ts";
@@ -41,8 +41,8 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 }
 
 async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {
-  const { readAccount, readApplication } = await import("../services/gmail_account.ts");
-  const { signIn } = await import("../services/gmail_sign_in.ts");
+  const { readAccount, readApplication } = await import("../services/gmail/account.ts");
+  const { signIn } = await import("../services/gmail/sign_in.ts");
   const path = given ?? credentialsPath();
   // An earlier sign-in remembers its client, so the weekly renewal needs no file.
   const renewing = given === undefined && !exists(path) && exists(tokenPath());

@@ -6,12 +6,12 @@ import { searchProofs, type Solution } from "../engine/solver/search.ts";
 import { UserError } from "../errors.ts";
 import { rulesOf } from "../protocol/terms.ts";
 import { writeAtomically } from "../records/files.ts";
-import { preparePlaybook } from "../records/playbook.ts";
+import { preparePlaybook } from "../records/playbook/mod.ts";
 import { loadSettings } from "../settings/load.ts";
 import { count, messageOf, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
-import { check, describeTerms } from "./solve_check.ts";
+import { check, describeTerms } from "./solve/check.ts";
 import type { spec } from "./specs/solve.ts";
 
 type Options = Arguments<typeof spec>["options"];

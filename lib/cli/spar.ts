@@ -1,12 +1,12 @@
 /** The sparring partner's own process. */
 import { playMatch } from "../peer/match.ts";
 import type { ExitStatus } from "./command.ts";
-import type { Briefing } from "./play_partner.ts";
+import type { Briefing } from "./play/partner.ts";
 
 export async function run(): Promise<ExitStatus> {
   Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => Deno.exit(0));
   const { fixture, ...thinking }: Briefing = JSON.parse(Deno.env.get("GRIDLOCK_BRIEFING")!);
-  const cast = import("./play_mind.ts").then(({ mindFor }) => ({
+  const cast = import("./play/mind.ts").then(({ mindFor }) => ({
     mind: mindFor(fixture.plan, thinking),
     audience: { see(): void {}, linger(): void {} },
   }));

@@ -1,9 +1,9 @@
-import type { Finding } from "../records/log_check.ts";
+import type { Finding } from "../records/log/check.ts";
 import { printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
 import type { spec } from "./specs/verify.ts";
-import { type Report, verify } from "./verify_findings.ts";
+import { type Report, verify } from "./verify/findings.ts";
 
 const FLUSH_MS = 100;
 const INDENT = " ".repeat(12);

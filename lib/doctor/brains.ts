@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from "node:path";
 import { ROLES } from "../chase/mod.ts";
 import { brainFor } from "../engine/brains/mod.ts";
-import { loadPlugin } from "../services/plugin.ts";
+import { loadPlugin } from "../services/plugin/mod.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Finding, passed } from "./finding.ts";
 

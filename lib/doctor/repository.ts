@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { exists } from "../records/files.ts";
 import { gitCommit } from "../services/identity.ts";
-import { credentialsPath, tokenPath } from "../services/gmail_paths.ts";
+import { credentialsPath, tokenPath } from "../services/gmail/paths.ts";
 import type { Settings } from "../settings/settings.ts";
 import { failed, type Finding, passed, skipped } from "./finding.ts";
 

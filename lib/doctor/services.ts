@@ -1,9 +1,9 @@
 /** The outside services: the model that words hints, and the mail. */
 import { exists } from "../records/files.ts";
-import { tokenPath } from "../services/gmail_paths.ts";
-import { checkReporting } from "../services/report.ts";
-import { LEAGUE_ADDRESS } from "../services/report_mail.ts";
-import { probeModel } from "../services/wording.ts";
+import { tokenPath } from "../services/gmail/paths.ts";
+import { checkReporting } from "../services/report/mod.ts";
+import { LEAGUE_ADDRESS } from "../services/report/mail.ts";
+import { probeModel } from "../services/wording/mod.ts";
 import type { ProviderName, Settings } from "../settings/settings.ts";
 import { failed, type Finding, passed, skipped } from "./finding.ts";
 
@@ -24,7 +24,7 @@ export async function checkModel(settings: Settings): Promise<Finding> {
 
 export async function checkGmail({ email, limits }: Settings): Promise<Finding> {
   if (!email.send && !exists(tokenPath())) return skipped("Nobody has signed in.");
-  const { checkSignIn } = await import("../services/gmail.ts");
+  const { checkSignIn } = await import("../services/gmail/mod.ts");
   // Someone is waiting for the answer, and can ask again.
   await checkSignIn({ ...limits.gmail, attempts: 1 });
   return passed("Google renewed the sign-in, which may send mail and nothing else.");

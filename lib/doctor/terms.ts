@@ -1,6 +1,6 @@
 import { parseExact } from "../protocol/json.ts";
 import { gameUidOf } from "../protocol/ids.ts";
-import { agreedPart, hashOf } from "../records/artifacts_shared.ts";
+import { agreedPart, hashOf } from "../records/artifacts/shared.ts";
 import type { Settings } from "../settings/settings.ts";
 import { count } from "../text.ts";
 import { type Finding, passed } from "./finding.ts";

@@ -5,7 +5,7 @@ import type { Random } from "../random.ts";
 import { type City, compose, findingOf, type Honesty, type Manner } from "../talk/mod.ts";
 import { readHint, type Speech, tested, trustIn, UNTESTED } from "../talk/mod.ts";
 import type { Belief, Signal, View } from "./brain.ts";
-import { Tracker } from "./tracker.ts";
+import { Tracker } from "./tracker/mod.ts";
 
 /** What carries over from one sub-game to the next: both sides' record of hints. Plain data. */
 export interface Reputation {

@@ -7,7 +7,7 @@ import { composeGreeting } from "../protocol/greeting.ts";
 import { type Intent, liveTurn, openingPayload, turnPayload } from "../protocol/payloads.ts";
 import { seal } from "../protocol/seal.ts";
 import type { ClaimResponse } from "../protocol/wire.ts";
-import type { SubGameSummary } from "../records/artifacts.ts";
+import type { SubGameSummary } from "../records/artifacts/mod.ts";
 import type { SubGameReport } from "../records/series.ts";
 import type { Happening } from "./events.ts";
 import { declaredTo, opponentIdOf } from "./handshake.ts";

@@ -2,7 +2,7 @@
 import { breachOf } from "../chase/mod.ts";
 import { CONCESSION_HINT } from "../protocol/payloads.ts";
 import type { Tool } from "../protocol/tools.ts";
-import type { SubGameSummary } from "../records/artifacts.ts";
+import type { SubGameSummary } from "../records/artifacts/mod.ts";
 import type { Series, SubGameReport } from "../records/series.ts";
 import { audited, type Choice, declared, filed, greeted, moved, stay } from "./compose.ts";
 import type { Event, Happening, News } from "./events.ts";

@@ -3,7 +3,7 @@ import type { Action, Role, Rules } from "../chase/mod.ts";
 import type { Brain, BrainFactory, View } from "../engine/brain.ts";
 import { Player } from "../engine/player.ts";
 import { seededRandom } from "../random.ts";
-import type { Worder } from "../services/wording.ts";
+import type { Worder } from "../services/wording/mod.ts";
 import type { Choice } from "./compose.ts";
 import type { News } from "./events.ts";
 

@@ -1,6 +1,6 @@
 /** What passes between the main thread and the Worker that faces the opponent. */
 import type { Role } from "../chase/mod.ts";
-import type { ResultArtifact } from "../records/artifacts.ts";
+import type { ResultArtifact } from "../records/artifacts/mod.ts";
 import type { Choice } from "./compose.ts";
 import type { News } from "./events.ts";
 import type { Stage } from "./picture.ts";

@@ -5,7 +5,7 @@
 import { UserError } from "../errors.ts";
 import { Courier } from "../net/courier.ts";
 import { serveLeague } from "../net/league_server.ts";
-import { archiveSeries, writeSeries, writeSubGame } from "../records/artifacts.ts";
+import { archiveSeries, writeSeries, writeSubGame } from "../records/artifacts/mod.ts";
 import { Journal } from "../records/journal.ts";
 import { messageOf } from "../text.ts";
 import type { Event } from "./events.ts";

@@ -5,7 +5,7 @@ import type { Sealed } from "../protocol/seal.ts";
 import { rulesOf } from "../protocol/terms.ts";
 import type { Tool } from "../protocol/tools.ts";
 import type { Identity, Reveal, Turn } from "../protocol/wire.ts";
-import type { SubGameSummary } from "../records/artifacts.ts";
+import type { SubGameSummary } from "../records/artifacts/mod.ts";
 import type { FinishedSubGame } from "./picture.ts";
 import { type Plan, roleIn } from "./plan.ts";
 

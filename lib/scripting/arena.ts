@@ -4,7 +4,7 @@ import type { Contender } from "../arena/bout.ts";
 import type { Conditions } from "../arena/conditions.ts";
 import type { Tally } from "../arena/tally.ts";
 import { actionsOf, type Role } from "../chase/mod.ts";
-import { prepare } from "../cli/arena_prepare.ts";
+import { prepare } from "../records/playbook/for_arena.ts";
 import { brainFor } from "../engine/brains/mod.ts";
 import type { Plugin } from "../engine/plugin.ts";
 import { UserError } from "../errors.ts";

@@ -6,7 +6,7 @@ import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { canonical, parseExact } from "../../lib/protocol/json.ts";
 import { seal, sha256 } from "../../lib/protocol/seal.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
-import { auditLog } from "../../lib/records/log_audit.ts";
+import { auditLog } from "../../lib/records/log/audit.ts";
 import { script } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
 import {

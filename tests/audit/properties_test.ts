@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { auditSubGame, dossierOf, stepsOf } from "../../lib/audit/mod.ts";
 import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
-import { auditLog } from "../../lib/records/log_audit.ts";
+import { auditLog } from "../../lib/records/log/audit.ts";
 import { playGame } from "../support/games.ts";
 import { assertVerdict, resealed, savedLog } from "./scenes.ts";
 

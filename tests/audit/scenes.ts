@@ -3,9 +3,9 @@ import assert from "node:assert/strict";
 import { auditSubGame } from "../../lib/audit/mod.ts";
 import { seal } from "../../lib/protocol/seal.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
-import { artifactName, writeSubGame } from "../../lib/records/artifacts.ts";
-import { readLog } from "../../lib/records/log.ts";
-import { auditLog } from "../../lib/records/log_audit.ts";
+import { artifactName, writeSubGame } from "../../lib/records/artifacts/mod.ts";
+import { readLog } from "../../lib/records/log/mod.ts";
+import { auditLog } from "../../lib/records/log/audit.ts";
 import { scratch } from "../support/cli.ts";
 import { playGame, reportOf, script, seriesOf } from "../support/games.ts";
 

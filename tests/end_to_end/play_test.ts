@@ -6,6 +6,7 @@ import { commitmentTo } from "../../lib/protocol/seal.ts";
 import { LEAGUE_GAME_JSON } from "../../lib/settings/game_json.ts";
 import { freePort, gridlock, scratch, start } from "../support/cli.ts";
 import { linesIn, twoPeers } from "../support/two_peers.ts";
+import { processTest } from "../support/programs.ts";
 
 function within(folder) {
   return { cwd: folder.path };
@@ -105,7 +106,7 @@ Deno.test("Ctrl-C keeps the finished sub-games, and --fresh sets the journal asi
   assert.match(namesIn(`${logs}/archive`).join(" "), /^\S+\.journal police-vs-thief\.001$/);
 });
 
-Deno.test("the sparring partner does not outlive kill -9", async () => {
+processTest("the sparring partner does not outlive kill -9", async () => {
   using folder = scratch();
   const { child, done } = start(["play", "--pace", "20"], within(folder));
   await linesIn(`${folder.path}/logs/gridblue/config_gridblue-vs-sparring_g01.json`, 1);

@@ -214,12 +214,12 @@ Deno.test("a move that is illegal or never comes becomes a stay, never a forfeit
   assert.match(ours.notices, /step 1 was illegal \(barrier out of reach\)[^]*step 2 came too late/);
 });
 
-Deno.test("no JSON sent to any tool disturbs a game", () => {
+Deno.test("no JSON sent to any tool disturbs a game", async () => {
   const ours = begun("police"), { peer } = ours;
   const field = fc.constantFrom("step", "sender", "terms", "identity", "records", "hint", "kind");
   const body = fc.oneof(fc.jsonValue(), fc.dictionary(field, fc.jsonValue()));
   const tool = fc.constantFrom("negotiate", "receive_turn", "submit_audit", "receive_control");
-  fc.assert(
+  await fc.assert(
     fc.property(tool, body, (name, value) => {
       const refusal = ours.receive(name, JSON.stringify(value));
       return ours.peer === peer && (name === "receive_control") === (refusal === null);

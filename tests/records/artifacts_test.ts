@@ -2,8 +2,13 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { canonical } from "../../lib/protocol/json.ts";
 import { seal } from "../../lib/protocol/seal.ts";
-import { archiveSeries, safeName, writeSeries, writeSubGame } from "../../lib/records/artifacts.ts";
-import { readLog } from "../../lib/records/log.ts";
+import {
+  archiveSeries,
+  safeName,
+  writeSeries,
+  writeSubGame,
+} from "../../lib/records/artifacts/mod.ts";
+import { readLog } from "../../lib/records/log/mod.ts";
 import { CAPTURES, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";
 import { reportOf, seriesOf, writeGames } from "../support/games.ts";

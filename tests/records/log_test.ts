@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import { stepsOf } from "../../lib/audit/mod.ts";
 import { parseExact } from "../../lib/protocol/json.ts";
-import { hashOf } from "../../lib/records/artifacts_shared.ts";
-import { readLog, readLogs } from "../../lib/records/log.ts";
-import { auditLog } from "../../lib/records/log_audit.ts";
-import { MAX_LOG_MEGABYTES } from "../../lib/records/log_file.ts";
+import { hashOf } from "../../lib/records/artifacts/shared.ts";
+import { readLog, readLogs } from "../../lib/records/log/mod.ts";
+import { auditLog } from "../../lib/records/log/audit.ts";
+import { MAX_LOG_MEGABYTES } from "../../lib/records/log/file.ts";
 import { assertVerdict, CAPTURES, resealed, savedLog, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";
 import { playGame } from "../support/games.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { loadChapter, saveChapter } from "../../lib/records/playbook_cache.ts";
+import { loadChapter, saveChapter } from "../../lib/records/playbook/cache.ts";
 import { scratch } from "../support/cli.ts";
 
 const chapter = { scent: "none", actions: [{ kind: "move", cell: 1 }] };

@@ -3,6 +3,7 @@ import { scene } from "../audit/scenes.ts";
 import { gridlock, scratch } from "../support/cli.ts";
 import { isFramed, program, terminal } from "../ui/tmux.ts";
 import { saved, tampered } from "./games.ts";
+import { terminalTest } from "../support/programs.ts";
 
 Deno.test("without a terminal, replay prints the latest series in plain lines", async () => {
   using home = scratch();
@@ -38,24 +39,27 @@ Deno.test("--html does not overwrite a log given as its value", async () => {
   assert.match(stderr, /would overwrite/);
 });
 
-Deno.test("the replay screen opens at the offence, steps, plays and changes sub-game", async () => {
-  using logs = scratch();
-  saved(logs.path, scene().police);
-  saved(logs.path, tampered(scene({ number: 2 }), 3));
-  await using term = await terminal(program("replay", logs.path));
-  const opened = await term.shows((screen) => isFramed(screen, 80, 24));
-  assert.match(opened, /✗ tampered[^]*Sub-game 2 \(2\/2\).*Step 3 of 8[^]*✗ The thief/);
-  await term.press("e");
-  await term.shows(/Evidence[^]*[0-9a-f]{64}[^]*forged/);
-  await term.press("e", "Left");
-  await term.shows(/Police moves south to \[3,1\]/);
-  await term.press("[");
-  await term.shows(/✓ verified[^]*Sub-game 1 \(1\/2\).*Start/);
-  await term.press("8", "+", "+", "Space");
-  await term.shows(/Step 8 of 8[^]*space play/);
-  await term.resize(200, 50);
-  await term.shows((screen) => isFramed(screen, 200, 50));
-  await term.press("q");
-  const { status, restored, screen } = await term.ended();
-  assert.deepEqual({ status, restored }, { status: 1, restored: true }, screen);
-});
+terminalTest(
+  "the replay screen opens at the offence, steps, plays and changes sub-game",
+  async () => {
+    using logs = scratch();
+    saved(logs.path, scene().police);
+    saved(logs.path, tampered(scene({ number: 2 }), 3));
+    await using term = await terminal(program("replay", logs.path));
+    const opened = await term.shows((screen) => isFramed(screen, 80, 24));
+    assert.match(opened, /✗ tampered[^]*Sub-game 2 \(2\/2\).*Step 3 of 8[^]*✗ The thief/);
+    await term.press("e");
+    await term.shows(/Evidence[^]*[0-9a-f]{64}[^]*forged/);
+    await term.press("e", "Left");
+    await term.shows(/Police moves south to \[3,1\]/);
+    await term.press("[");
+    await term.shows(/✓ verified[^]*Sub-game 1 \(1\/2\).*Start/);
+    await term.press("8", "+", "+", "Space");
+    await term.shows(/Step 8 of 8[^]*space play/);
+    await term.resize(200, 50);
+    await term.shows((screen) => isFramed(screen, 200, 50));
+    await term.press("q");
+    const { status, restored, screen } = await term.ended();
+    assert.deepEqual({ status, restored }, { status: 1, restored: true }, screen);
+  },
+);

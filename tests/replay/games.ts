@@ -1,5 +1,5 @@
 import { auditSubGame, dossierOf } from "../../lib/audit/mod.ts";
-import { artifactName, writeSubGame } from "../../lib/records/artifacts.ts";
+import { artifactName, writeSubGame } from "../../lib/records/artifacts/mod.ts";
 import { replaysOf } from "../../lib/replay/mod.ts";
 import { reportOf, seriesOf } from "../support/games.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readSources } from "../../lib/cli/replay_sources.ts";
+import { readSources } from "../../lib/cli/replay/sources.ts";
 import { analyse, openingOf, replaysOf } from "../../lib/replay/mod.ts";
 import { at, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";

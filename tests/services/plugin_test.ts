@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Player } from "../../lib/engine/player.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/protocol/terms.ts";
 import { seededRandom } from "../../lib/random.ts";
-import { loadPlugin } from "../../lib/services/plugin.ts";
+import { loadPlugin } from "../../lib/services/plugin/mod.ts";
 import { scratch } from "../support/cli.ts";
 
 const PATIENT = { budgetMs: 60_000, loadMs: 60_000 };

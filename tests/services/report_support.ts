@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { resultOf } from "../../lib/records/artifacts_series.ts";
+import { resultOf } from "../../lib/records/artifacts/series.ts";
 import { loadSettings } from "../../lib/settings/load.ts";
 import { writeSettings } from "../settings/support.ts";
 import { scratch } from "../support/cli.ts";

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { canonical } from "../../lib/protocol/json.ts";
-import { prepareReport, reportSeries, sendReport } from "../../lib/services/report.ts";
-import { LEAGUE_ADDRESS } from "../../lib/services/report_mail.ts";
-import { readSeries } from "../../lib/services/report_result.ts";
+import { prepareReport, reportSeries, sendReport } from "../../lib/services/report/mod.ts";
+import { LEAGUE_ADDRESS } from "../../lib/services/report/mail.ts";
+import { readSeries } from "../../lib/services/report/result.ts";
 import { gmailError, INVALID_GRANT, SCOPE } from "./google_stand_in.ts";
 import { COUNTED, FRIENDLY, team } from "./report_support.ts";
 

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { PERMISSIONS } from "../../lib/cli/relaunch.ts";
 import { LEAGUE_TERMS } from "../../lib/protocol/terms.ts";
-import { createWorder, probeModel } from "../../lib/services/wording.ts";
-import { objection, tidy } from "../../lib/services/wording_checks.ts";
+import { createWorder, probeModel } from "../../lib/services/wording/mod.ts";
+import { objection, tidy } from "../../lib/services/wording/checks.ts";
 import { readHint, wordCount } from "../../lib/talk/mod.ts";
 import { freePort, scratch } from "../support/cli.ts";
 import {

@@ -10,7 +10,7 @@ import { gameIdOf, gameUidOf } from "../../lib/protocol/ids.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/protocol/terms.ts";
 import { smellGridOf } from "../../lib/protocol/wire.ts";
 import { pick, seededRandom } from "../../lib/random.ts";
-import { writeSeries, writeSubGame } from "../../lib/records/artifacts.ts";
+import { writeSeries, writeSubGame } from "../../lib/records/artifacts/mod.ts";
 
 const HINTS = ["I moved north.", "I am in the south-east.", "Near Harlem now.", "Good luck.", ""];
 

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { freePort } from "../support/cli.ts";
 import { isFramed, program, terminal } from "./tmux.ts";
+import { terminalTest } from "../support/programs.ts";
 
-Deno.test("the live screen pauses, follows a resize, and gives the terminal back", async () => {
+terminalTest("the live screen pauses, follows a resize, and gives the terminal back", async () => {
   await using term = await terminal(program("play", "--role", "police", "--seed", "1"));
   await term.shows(/capture in at most \d+/);
   await term.press("Space");
@@ -22,31 +23,35 @@ Deno.test("the live screen pauses, follows a resize, and gives the terminal back
   assert.deepEqual({ status, restored }, { status: 1, restored: true }, screen);
 });
 
-Deno.test("a person plays without colour: a move, a barrier and the solver's advice", async () => {
-  const play = program("play", "--role", "police", "--brain", "human", "--pace", "0");
-  await using term = await terminal(play, { env: { NO_COLOR: "1" } });
-  const turn = (step) => term.shows(new RegExp(`Your move[^]* ${step}/35`));
-  const cell = (screen, row, col) => screen.split("\n")[2 + 2 * row].substr(1 + 5 * col, 5).trim();
+terminalTest(
+  "a person plays without colour: a move, a barrier and the solver's advice",
+  async () => {
+    const play = program("play", "--role", "police", "--brain", "human", "--pace", "0");
+    await using term = await terminal(play, { env: { NO_COLOR: "1" } });
+    const turn = (step) => term.shows(new RegExp(`Your move[^]* ${step}/35`));
+    const cell = (screen, row, col) =>
+      screen.split("\n")[2 + 2 * row].substr(1 + 5 * col, 5).trim();
 
-  assert.equal(cell(await turn(1), 0, 0), "[P]");
-  assert.equal(await term.styled(), await term.text());
-  await term.press("Up");
-  await term.shows(/That is off the board/);
-  await term.press("Right");
-  assert.equal(cell(await turn(2), 0, 1), "[P]");
-  await term.press("S-Left");
-  const walled = await turn(3);
-  assert.deepEqual([cell(walled, 0, 0), cell(walled, 0, 1)], ["█████", "[P]"]);
-  assert.match(walled, /13 left/);
-  await term.press("h");
-  await term.shows(/Advice +(move|barrier|stay)/);
-  await term.press("Enter");
-  await turn(4);
-  await term.press("C-c");
-  assert.ok((await term.ended()).restored);
-});
+    assert.equal(cell(await turn(1), 0, 0), "[P]");
+    assert.equal(await term.styled(), await term.text());
+    await term.press("Up");
+    await term.shows(/That is off the board/);
+    await term.press("Right");
+    assert.equal(cell(await turn(2), 0, 1), "[P]");
+    await term.press("S-Left");
+    const walled = await turn(3);
+    assert.deepEqual([cell(walled, 0, 0), cell(walled, 0, 1)], ["█████", "[P]"]);
+    assert.match(walled, /13 left/);
+    await term.press("h");
+    await term.shows(/Advice +(move|barrier|stay)/);
+    await term.press("Enter");
+    await turn(4);
+    await term.press("C-c");
+    assert.ok((await term.ended()).restored);
+  },
+);
 
-Deno.test("a signal stops a watched series in good order", async () => {
+terminalTest("a signal stops a watched series in good order", async () => {
   await using term = await terminal(program("play"));
   await term.shows(/in play/);
   term.signal("SIGTERM");
@@ -55,7 +60,7 @@ Deno.test("a signal stops a watched series in good order", async () => {
   assert.match(screen, /Stopped/);
 });
 
-Deno.test("the summary of a series stays until a key is pressed", async () => {
+terminalTest("the summary of a series stays until a key is pressed", async () => {
   await using term = await terminal(
     program("play", "--role", "police", "--games", "1", "--pace", "0"),
   );
@@ -66,7 +71,7 @@ Deno.test("the summary of a series stays until a key is pressed", async () => {
   assert.deepEqual({ status, restored }, { status: 0, restored: true }, screen);
 });
 
-Deno.test("while waiting for a named opponent, quit asks first", async () => {
+terminalTest("while waiting for a named opponent, quit asks first", async () => {
   await using silent = Deno.serve(
     { hostname: "127.0.0.1", port: 0, onListen() {} },
     () => new Response(null, { status: 503 }),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { PERMISSIONS } from "../../lib/cli/relaunch.ts";
 import { terminal } from "./tmux.ts";
+import { terminalTest } from "../support/programs.ts";
 
 const APP = [Deno.execPath(), "run", "-q", ...PERMISSIONS, import.meta.resolve("./ending_app.ts")];
 
@@ -14,7 +15,7 @@ const ENDINGS = {
 };
 
 for (const [name, { end, status, says = false }] of Object.entries(ENDINGS)) {
-  Deno.test(`showScreen restores the terminal after ${name}`, async () => {
+  terminalTest(`showScreen restores the terminal after ${name}`, async () => {
     await using term = await terminal(APP, { width: 200, height: 60 });
     assert.doesNotMatch(await term.shows(/ready/), /before/);
     await end(term);

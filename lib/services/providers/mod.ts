@@ -1,6 +1,6 @@
 /** Language models behind one interface and behind the gatekeeper. Each client loads on demand. */
 import type { ProviderName, Settings } from "../../settings/settings.ts";
-import { type CallOptions, gatekeeperFor } from "../gatekeeper.ts";
+import { type CallOptions, gatekeeperFor } from "../gatekeeper/mod.ts";
 import { type ChatSetup, ModelError, type Prompt, type Provider, type Reply } from "./model.ts";
 
 export * from "./model.ts";

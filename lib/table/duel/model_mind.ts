@@ -1,4 +1,4 @@
-import { Refusal } from "../../services/gatekeeper.ts";
+import { Refusal } from "../../services/gatekeeper/mod.ts";
 import type { Model, Prompt, ToolAnswer } from "../../services/providers/mod.ts";
 import { messageOf } from "../../text.ts";
 import { Forfeit, type Mind, type Seat } from "./seat.ts";

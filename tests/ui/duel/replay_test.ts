@@ -6,6 +6,7 @@ import { relaunch } from "../../../lib/cli/relaunch.ts";
 import { transcriptText } from "../../../lib/table/duel/transcript.ts";
 import { roundText } from "../../../ui/duel/lines.ts";
 import { gridlock, scratch } from "../../support/cli.ts";
+import { browserTest, terminalTest } from "../../support/programs.ts";
 
 const HOSTILE = "</script><img src=x onerror=document.title='hacked'> \x1b]0;hacked\x07\u202e";
 const tool = (tool, result) => ({ kind: "tool", tool, input: {}, result });
@@ -70,7 +71,7 @@ Deno.test("no step, however odd, breaks the replay or reaches the terminal raw",
   );
 });
 
-Deno.test("the terminal shows minds side by side, steps, scrolls and quits", async () => {
+terminalTest("the terminal shows minds side by side, steps, scrolls and quits", async () => {
   using folder = scratch();
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-S", `${folder.path}/tmux`, ...args], { encoding: "utf8" });
@@ -98,7 +99,7 @@ Deno.test("the terminal shows minds side by side, steps, scrolls and quits", asy
   }
 });
 
-Deno.test("the page steps through both minds, and a model's markup stays text", async () => {
+browserTest("the page steps through both minds, and a model's markup stays text", async () => {
   using folder = scratch();
   const file = `${folder.path}/duel.html`;
   assert.equal((await gridlock(["replay", ...saved(folder.path), "--html", file])).code, 0);

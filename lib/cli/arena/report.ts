@@ -1,0 +1,147 @@
+/** The arena's results as JSON and as text. */
+import type { Thinking } from "../../arena/bout.ts";
+import type { Conditions } from "../../arena/conditions.ts";
+import { wilsonInterval } from "../../arena/statistics.ts";
+import type { Tally } from "../../arena/tally.ts";
+import { type Role, ROLES } from "../../chase/mod.ts";
+import { count, grouped, printable } from "../../text.ts";
+import type { Pairing } from "./lane.worker.ts";
+import { textTable } from "../columns.ts";
+
+export interface Outcome {
+  readonly pairing: Pairing;
+  readonly tally: Tally;
+  readonly seconds: number;
+  /** The paths of the logs written. */
+  readonly saved: readonly string[];
+}
+
+export function jsonLine(
+  conditions: Conditions,
+  { pairing, tally, seconds, saved }: Outcome,
+): string {
+  const { games, captures } = tally, { low, high } = wilsonInterval(captures, games);
+  const timing = (thinking: Thinking) => ({
+    mean: rounded(meanMs(thinking)),
+    max: rounded(thinking.longestMs),
+  });
+  return JSON.stringify({
+    ...pairing,
+    games,
+    captures,
+    seconds: rounded(seconds),
+    interval: [rounded(low), rounded(high)],
+    mean_moves: captures === 0 ? null : rounded(tally.captureMoves / captures),
+    max_moves: captures === 0 ? null : tally.longestCapture,
+    move_ms: { police: timing(tally.thinking.police), thief: timing(tally.thinking.thief) },
+    first_captures: tally.first.captures,
+    first_escapes: tally.first.escapes,
+    faults: tally.faults,
+    seed: conditions.seed,
+    scent: conditions.scent.thief,
+    saved,
+  });
+}
+
+export function textReport(conditions: Conditions, outcomes: readonly Outcome[]): string {
+  const games = outcomes.reduce((sum, { tally }) => sum + tally.games, 0);
+  const seconds = outcomes.reduce((sum, outcome) => sum + outcome.seconds, 0);
+  const pace = grouped(Math.round(games / seconds));
+  return [
+    heading(conditions, outcomes[0].tally.games),
+    pairingTable(outcomes),
+    ...ROLES.flatMap((role) => standings(outcomes, role) ?? []),
+    [
+      `${count(games, "game")} in ${seconds.toFixed(2)} s, ${pace} a second.`,
+      ...outcomes.flatMap(({ saved }) => saved.map((path) => `Saved ${printable(path)}`)),
+    ].join("\n"),
+  ].join("\n\n");
+}
+
+/** What to tell the author of a plug-in that faulted, or null if none did. */
+export function faultNotice({ pairing, tally }: Outcome): string | null {
+  if (tally.firstFault === null) return null;
+  const { game, role, step, fault } = tally.firstFault;
+  return `${title(pairing)}: greedy stood in on ${count(tally.faults, "move")}. ` +
+    `The first was step ${step} of game ${game}, where the ${role}'s brain ${fault}.`;
+}
+
+export function title({ police, thief }: Pairing): string {
+  return printable(`${police} against ${thief}`);
+}
+
+function heading(
+  { rules, seed, starts, scent, hints, beliefLock }: Conditions,
+  games: number,
+): string {
+  return [
+    `${rules.size}x${rules.size}`,
+    `${count(games, "game")} a pairing`,
+    `seed ${seed}`,
+    `${starts} starts`,
+    `scent ${scent.thief}`,
+    ...scent.police === "current" ? [] : [`police scent ${scent.police}`],
+    ...hints === "off" ? [] : [`${hints} hints`],
+    ...beliefLock ? ["belief lock"] : [],
+  ].join(", ");
+}
+
+function pairingTable(outcomes: readonly Outcome[]): string {
+  const rows = outcomes.map(({ pairing, tally }) => [
+    printable(pairing.police),
+    printable(pairing.thief),
+    ...rate(tally.captures, tally.games),
+    tally.captures === 0
+      ? "-"
+      : `${(tally.captureMoves / tally.captures).toFixed(1)}/${tally.longestCapture}`,
+    ...ROLES.map((role) => {
+      const thinking = tally.thinking[role];
+      return `${milliseconds(meanMs(thinking))}/${Math.ceil(thinking.longestMs)}`;
+    }),
+  ]);
+  const head = ["Police", "Thief", "Caught", "95% within", "Moves", "Police ms", "Thief ms"];
+  return `${textTable([head, ...rows])}\nMoves to a capture and time for a move are mean/most.`;
+}
+
+/** The brains of one role, best first, or null unless several met several. */
+function standings(outcomes: readonly Outcome[], role: Role): string | null {
+  const byBrain = Map.groupBy(outcomes, ({ pairing }) => pairing[role]);
+  if (byBrain.size === 1 || byBrain.size === outcomes.length) return null;
+  const records = [...byBrain].map(([name, played]) => {
+    const { games, captures } = played.reduce(
+      (sum, { tally }) => ({
+        games: sum.games + tally.games,
+        captures: sum.captures + tally.captures,
+      }),
+      { games: 0, captures: 0 },
+    );
+    return { name, games, wins: role === "police" ? captures : games - captures };
+  }).sort((a, b) => b.wins - a.wins);
+  return textTable([
+    [...role === "police" ? ["Police", "Caught"] : ["Thief", "Escaped"], "95% within"],
+    ...records.map(({ name, wins, games }) => [printable(name), ...rate(wins, games)]),
+  ]);
+}
+
+function rate(wins: number, games: number): [string, string] {
+  const { low, high } = wilsonInterval(wins, games);
+  return [`${percent(wins / games)}%`, `${percent(low)}-${percent(high)}`];
+}
+
+/** Only all is 100, and only none is 0: one escape in 10,000 must not round away. */
+function percent(share: number): string {
+  if (share === 0 || share === 1) return String(100 * share);
+  return Math.min(99.9, Math.max(0.1, 100 * share)).toFixed(1);
+}
+
+function meanMs({ totalMs, moves }: Thinking): number {
+  return moves === 0 ? 0 : totalMs / moves;
+}
+
+function milliseconds(ms: number): string {
+  return ms.toFixed(ms < 1 ? 3 : 1);
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(6));
+}

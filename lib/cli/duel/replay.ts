@@ -1,0 +1,32 @@
+import { UserError } from "../../errors.ts";
+import { writeAtomically } from "../../records/files.ts";
+import { duelFilesAt } from "../../table/duel/paths.ts";
+import { count, messageOf, printable } from "../../text.ts";
+import type { ExitStatus } from "../command.ts";
+
+/** Whether `path` is a transcript, a duel's manifest, or a folder of either. */
+export function isDuelPath(path: string): boolean {
+  return duelFilesAt(path).length > 0;
+}
+
+/** Shows duels on the screen, as plain lines without a terminal, or as the web page `html`. */
+export async function replayDuel(
+  paths: readonly string[],
+  { html }: { readonly html?: string } = {},
+): Promise<ExitStatus> {
+  const rounds = (await import("../../table/duel/rounds.ts")).readRounds(paths);
+  if (html !== undefined) {
+    const page = (await import("../../../ui/duel/page.ts")).duelPage(rounds);
+    try {
+      writeAtomically(html, page);
+    } catch (error) {
+      throw new UserError(`Cannot write ${html}: ${messageOf(error)}`);
+    }
+    console.log(`Wrote ${count(rounds.length, "game")} to ${printable(html, 4096)}.`);
+  } else if (Deno.stdout.isTerminal() && Deno.stdin.isTerminal()) {
+    await (await import("../../../ui/duel/mod.ts")).showDuel(rounds);
+  } else {
+    console.log(rounds.map((await import("../../../ui/duel/lines.ts")).roundText).join("\n\n"));
+  }
+  return 0;
+}

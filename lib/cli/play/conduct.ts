@@ -1,0 +1,118 @@
+/** Plays a series before the screen, or in plain lines. */
+import { type Role, ROLES } from "../../chase/mod.ts";
+import { isPluginPath } from "../../engine/plugin.ts";
+import { UserError } from "../../errors.ts";
+import type { Ending } from "../../peer/host.ts";
+import { type Audience, playMatch } from "../../peer/match.ts";
+import type { Mind, Seat } from "../../peer/mind.ts";
+import type { Fixture } from "../../peer/orders.ts";
+import type { Painter } from "../../peer/painter.ts";
+import { seededRandom } from "../../random.ts";
+import type { Settings } from "../../settings/settings.ts";
+import type { Options } from "./fixture.ts";
+import { noticeFilter, progressLine, subGameLine } from "./lines.ts";
+import type { Partner } from "./partner.ts";
+import type { Screen } from "./screen.ts";
+
+const WATCHING_PACE_MS = 300;
+
+export interface Occasion {
+  readonly settings: Settings;
+  readonly options: Options;
+  readonly fixture: Fixture;
+  readonly painter: Painter;
+  readonly partner: Partner | null;
+  readonly seed: number;
+  readonly watched: boolean;
+}
+
+/** Resolves to null if the user stops the series. */
+export async function conduct(occasion: Occasion): Promise<Ending | null> {
+  const { settings, options, fixture, painter, partner, watched } = occasion;
+  const stop = new AbortController();
+  const stopped = new Promise((resolve) => stop.signal.addEventListener("abort", resolve));
+  Deno.addSignalListener("SIGINT", () => stop.abort());
+  if (!watched) settings.notices.forEach((notice) => console.error(notice));
+
+  const paceMs = options.pace ?? settings.play.paceMs ?? WATCHING_PACE_MS;
+  const opening = watched
+    ? import("./screen.ts").then(({ openScreen }) =>
+      openScreen(painter, paceMs, () => stop.abort())
+    )
+    : Promise.resolve(null);
+  const cast = opening.then(async (screen) => {
+    const mind = await mindOf(occasion, screen);
+    return { mind, audience: audienceOf(occasion, mind, screen) };
+  });
+  try {
+    // A real opponent is greeted only once it is certain that we can play.
+    if (partner === null) await cast;
+    // The Worker would compete with the first frame for a core.
+    const screen = await opening;
+    const failure = partner?.failed.then((lastWords) => {
+      if (stop.signal.aborted) return null;
+      throw new UserError(`The sparring partner stopped. ${lastWords.trim()}`);
+    });
+    const match = playMatch(fixture, cast, stop.signal);
+    const ending = await (failure ? Promise.race([match, failure]) : match);
+    // A report is due at once, so it does not wait for someone to close the screen.
+    if (screen !== null && ending?.result && (partner !== null || !settings.email.send)) {
+      painter.paint({ stage: "done", deadline: null });
+      screen.redraw();
+      await stopped;
+    }
+    return ending;
+  } finally {
+    await (await opening)?.close();
+    const { finished, games } = painter.picture;
+    if (watched) finished.forEach((subGame) => console.error(subGameLine(subGame, games)));
+  }
+}
+
+function audienceOf(
+  { painter, fixture, options }: Occasion,
+  mind: Mind,
+  screen: Screen | null,
+): Audience {
+  const isFresh = noticeFilter();
+  return {
+    see(update): void {
+      if (update.kind === "notice" && !isFresh(update.text)) return;
+      // The forecast may cost a search, and plain lines do not show it.
+      const picture = painter.after(update, screen && mind);
+      if (screen !== null) return screen.redraw();
+      const line = progressLine(update, picture, fixture.port);
+      if (line !== null) console.error(line);
+    },
+    linger: screen?.linger ?? ((turns) => {
+      if (options.pace) return new Promise((resolve) => setTimeout(resolve, turns * options.pace!));
+    }),
+  };
+}
+
+async function mindOf({ settings, fixture, seed }: Occasion, screen: Screen | null): Promise<Mind> {
+  const { mindFor } = await import("./mind.ts");
+  const { brains, moveBudgetMs: budgetMs } = settings.play;
+  const seats: Partial<Record<Role, Seat>> = {};
+  for (const role of ROLES) {
+    if (brains[role] === "human") seats[role] = screen?.human;
+    if (!isPluginPath(brains[role])) continue;
+    const { loadPlugin } = await import("../../services/plugin/mod.ts");
+    const plugin = await loadPlugin(brains[role], {
+        budgetMs,
+        print: screen ? undefined : console.error,
+      }),
+      random = seededRandom(seed);
+    seats[role] = async (view) => {
+      const choice = await plugin.choose(view, random);
+      return choice.kind === "action"
+        ? choice
+        : { ...choice, fault: `${plugin.name} ${choice.fault}` };
+    };
+  }
+  const wording = settings.talk.provider === "template"
+    ? null
+    : await import("../../services/wording/mod.ts");
+  const worder = wording && ((spent: number) => wording.createWorder(settings, spent));
+  return mindFor(fixture.plan, { brains, seed, budgetMs, seats, worder });
+}

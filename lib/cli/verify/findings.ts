@@ -1,0 +1,88 @@
+/** Everything that `verify` finds under some paths, as it is found. */
+import { type Account, checkSeries } from "../../records/artifacts/check.ts";
+import { type Finding, type SubGameFiles, unreadable } from "../../records/log/check.ts";
+import { type Author, matchUp } from "../../records/log/pairs.ts";
+import { type ArtifactSet, findSets } from "../../records/log/sets.ts";
+import type { ProgressBar } from "../progress.ts";
+import { type Crew, crewFor } from "./tasks.ts";
+
+/** One team's findings for a sub-game. The last sub-game of a folder's set brings the series'. */
+export interface Report {
+  readonly files: readonly Finding[];
+  readonly series: Finding | null;
+}
+
+export async function* verify(
+  paths: readonly string[],
+  progress: ProgressBar,
+): AsyncGenerator<Report> {
+  const { sets, misses } = findSets(paths);
+  yield { files: misses.map(({ path, reason }) => unreadable(path, reason)), series: null };
+  const total = sets.reduce((sum, { logs }) => sum + logs.length, 0);
+  using crew = crewFor(total);
+  let done = 0;
+  const jobs = jobsOf(await matchesOf(sets, crew, progress));
+  for await (const [{ input, accounts, isLast }, teams] of crew.run("checkSubGame", jobs)) {
+    teams.forEach(({ logs, config }, team) => {
+      accounts[team].logs.push(...logs);
+      if (config !== null) accounts[team].configs.push(config);
+    });
+    const series = isLast ? checkSeries(accounts) : [];
+    for (const [team, { findings }] of teams.entries()) {
+      yield { files: findings, series: isLast && accounts[team].set.whole ? series[team] : null };
+    }
+    done += input.filter(({ log }) => log !== null).length;
+    progress.update(done, total, "logs");
+  }
+}
+
+/** Only a series name that occurs in several folders can have two sides. */
+async function matchesOf(
+  sets: readonly ArtifactSet[],
+  crew: Crew,
+  progress: ProgressBar,
+): Promise<ArtifactSet[][]> {
+  const namesakes = [...Map.groupBy(sets, ({ stem }) => stem).values()];
+  const jobs = namesakes.filter(({ length }) => length > 1).flat()
+    .map((set) => ({ set, input: set.logs.slice(0, 6).map(({ path }) => path) }));
+  const authors = new Map<ArtifactSet, Author | null>();
+  for await (const [{ set }, author] of crew.run("authorOf", jobs)) {
+    progress.update(authors.set(set, author).size, jobs.length, "series matched");
+  }
+  return namesakes.flatMap((group) => matchUp(group, authors));
+}
+
+interface Job {
+  readonly input: readonly SubGameFiles[];
+  readonly accounts: readonly Account[];
+  readonly isLast: boolean;
+}
+
+function* jobsOf(matches: readonly ArtifactSet[][]): Generator<Job> {
+  for (const match of matches) {
+    const accounts = match.map((set) => ({ set, logs: [], configs: [] }));
+    const inputs = subGamesOf(match);
+    for (const input of inputs) yield { input, accounts, isLast: input === inputs.at(-1) };
+  }
+}
+
+/** Each sub-game's files, team by team. Those with a log come last, to carry the series' notes. */
+function subGamesOf(match: readonly ArtifactSet[]): SubGameFiles[][] {
+  type Slot = { log: string | null; config: string | null }[];
+  const emptySlot = (): Slot => match.map(() => ({ log: null, config: null }));
+  const slots = new Map<number | string | null, Slot>();
+  for (const kind of ["log", "config"] as const) {
+    for (const [team, set] of match.entries()) {
+      for (const { path, number } of set[`${kind}s`]) {
+        // `g1` and `g01` are one number, and each file must still be checked.
+        const key = slots.get(number)?.[team][kind] ? path : number;
+        if (!slots.has(key)) slots.set(key, emptySlot());
+        slots.get(key)![team][kind] = path;
+      }
+    }
+  }
+  const hasLog = (slot: Slot): number => Number(slot.some(({ log }) => log !== null));
+  return slots.size === 0
+    ? [emptySlot()]
+    : [...slots.values()].sort((a, b) => hasLog(a) - hasLog(b));
+}

@@ -1,0 +1,5 @@
+import { perform } from "./tasks.ts";
+
+const scope = self as unknown as Worker;
+
+scope.onmessage = ({ data }) => scope.postMessage(perform(data.task, data.inputs));

@@ -1,0 +1,135 @@
+/** One step of the Bayes filter over the opponent's cell. */
+import { type Board, type Cell, distancesFrom, emptyBoard, emptyFrame } from "../../chase/mod.ts";
+import { isBarrier, type Role } from "../../chase/mod.ts";
+import type { Finding, HintClaim, Sway } from "../../talk/mod.ts";
+
+/** Chances over the cells. `cells` lists those above zero. */
+export interface Spread {
+  readonly chances: readonly number[];
+  readonly cells: readonly Cell[];
+}
+
+/** What we know about one turn of the opponent, its scent and hint aside. */
+export interface Clues {
+  readonly mover: Role;
+  /** With this turn's barrier on it. */
+  readonly board: Board;
+  /** Where we stood. */
+  readonly watcher: Cell;
+  /** The cell that we had just claimed in vain. */
+  readonly missed: Cell | null;
+  readonly barrier: Cell | null;
+  readonly claim: Cell | null;
+}
+
+/** The very cell, or a likelihood for each. */
+export type Reading = Cell | readonly number[];
+
+/** A thief seldom steps where the police can take it. */
+const RECKLESS = 0.05;
+/** Most peers claim the cell they stand on, but the rules do not make them. */
+const CLAIM_ELSEWHERE = 0.002;
+/** After a refutation, each step from where we thought it stood is this much less likely. */
+const STRAY = 0.1;
+
+const points = new Map<number, Spread[]>();
+
+export function pointSpread(size: number, cell: Cell): Spread {
+  let known = points.get(size);
+  if (known === undefined) points.set(size, known = []);
+  return known[cell] ??= { chances: emptyFrame(size).with(cell, 1), cells: [cell] };
+}
+
+export function likeliestOf({ chances, cells }: Spread): Cell {
+  return cells.reduce((best, cell) => chances[cell] > chances[best] ? cell : best);
+}
+
+/** The spread after a turn, with the chance of that turn's evidence; null if it is impossible. */
+export function advance(
+  before: Spread,
+  clues: Clues,
+  reading: Reading | undefined,
+  sway?: Sway,
+): { readonly spread: Spread; readonly likelihood: number } | null {
+  const { size } = clues.board;
+  let likelihood = 0;
+  if (typeof reading === "number") {
+    eachTurn(before, clues, reading, (_from, _to, weight) => likelihood += weight);
+    return likelihood > 0 ? { spread: pointSpread(size, reading), likelihood } : null;
+  }
+  const chances = emptyFrame(size).slice(), cells: Cell[] = [];
+  eachTurn(before, clues, reading, (from, to, weight) => {
+    if (sway !== undefined) weight *= sway(from, to);
+    if (chances[to] === 0 && weight > 0) cells.push(to);
+    chances[to] += weight;
+    likelihood += weight;
+  });
+  if (!(likelihood > 0)) return null;
+  for (const cell of cells) chances[cell] /= likelihood;
+  return { spread: { chances, cells }, likelihood };
+}
+
+/** What the other evidence on a turn makes of its hint, or null if that evidence is impossible. */
+export function examine(
+  before: Spread,
+  clues: Clues,
+  reading: Reading | undefined,
+  claim: HintClaim,
+): Finding | null {
+  let total = 0, held = 0, reversed = 0;
+  eachTurn(before, clues, reading, (from, to, weight) => {
+    total += weight;
+    if (claim.holds(from, to)) held += weight;
+    else if (claim.reversed(from, to)) reversed += weight;
+  });
+  return total > 0 ? { held: held / total, reversed: reversed / total } : null;
+}
+
+/** A fresh start when the evidence refutes every cell: anywhere open, but likelier near `cell`. */
+export function anywhereNear(cell: Cell, { board, barrier }: Clues): Spread {
+  const weights = distancesFrom(emptyBoard(board.size), cell)
+    .map((distance, at) => isBarrier(board, at) && at !== barrier ? 0 : STRAY ** distance);
+  return spreadOf(weights) ?? pointSpread(board.size, cell);
+}
+
+export function spreadOf(weights: readonly number[]): Spread | null {
+  const total = weights.reduce((sum, weight) => sum + weight);
+  if (total === 0) return null;
+  const cells = [...weights.keys()].filter((cell) => weights[cell] > 0);
+  return { chances: weights.map((weight) => weight / total), cells };
+}
+
+/** Visits each turn that the opponent may have made, weighted by the evidence for it. */
+function eachTurn(
+  before: Spread,
+  clues: Clues,
+  reading: Reading | undefined,
+  visit: (from: Cell, to: Cell, weight: number) => void,
+): void {
+  const { board, missed, barrier } = clues;
+  // On a barrier turn, a claim of the barrier says nothing more about the police's own cell.
+  const claim = clues.claim === barrier ? null : clues.claim;
+  for (const from of before.cells) {
+    const exits = board.exits[from];
+    if (missed !== null && (from === missed || exits.length === 0)) continue;
+    if (barrier !== null && !within(emptyBoard(board.size), from, barrier)) continue;
+    const steps = barrier === null ? exits.length : 0;
+    let appeals = 0;
+    for (let way = -1; way < steps; way++) appeals += appeal(clues, way < 0 ? from : exits[way]);
+    for (let way = -1; way < steps; way++) {
+      const to = way < 0 ? from : exits[way];
+      if (typeof reading === "number" && to !== reading) continue;
+      const smelled = typeof reading === "object" ? reading[to] : 1;
+      const claimed = claim === null || claim === to ? 1 : CLAIM_ELSEWHERE;
+      visit(from, to, before.chances[from] * appeal(clues, to) / appeals * smelled * claimed);
+    }
+  }
+}
+
+function appeal({ mover, board, watcher }: Clues, cell: Cell): number {
+  return mover === "thief" && within(board, watcher, cell) ? RECKLESS : 1;
+}
+
+function within(board: Board, from: Cell, cell: Cell): boolean {
+  return cell === from || board.exits[from].includes(cell);
+}
