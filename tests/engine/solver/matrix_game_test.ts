@@ -16,7 +16,7 @@ Deno.test("MatrixGame mixes against the odds, and never plays a dominated row", 
   [1 / 3, 2 / 3, 0].forEach((chance, row) => near(mix[row], chance));
 });
 
-Deno.test("MatrixGame gives the two players guarantees that meet", () => {
+Deno.test("MatrixGame gives the two players guarantees that meet", async () => {
   const side = fc.integer({ min: 1, max: 5 }), payoff = fc.nat(4).map((quarters) => quarters / 4);
   const exactly = (item, length) => fc.array(item, { minLength: length, maxLength: length });
   const games = fc.tuple(side, side).chain(([rows, cols]) => exactly(exactly(payoff, cols), rows));
@@ -24,5 +24,5 @@ Deno.test("MatrixGame gives the two players guarantees that meet", () => {
     const opponents = rows[0].map((_, col) => rows.map((row) => 1 - row[col]));
     near(solve(rows).value + solve(opponents).value, 1);
   });
-  fc.assert(meet, { seed: 1, numRuns: 1000 });
+  await fc.assert(meet, { seed: 1, numRuns: 1000 });
 });

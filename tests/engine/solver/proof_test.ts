@@ -45,7 +45,7 @@ Deno.test("proofFor shortens its bound along every action that it offers", () =>
   assert.ok(assertProgressThroughout(proofFor(league), start) > 5000);
 });
 
-Deno.test("proofFor keeps its word among barriers that others placed", () => {
+Deno.test("proofFor keeps its word among barriers that others placed", async () => {
   let proved = 0;
   const keepsWord = fc.property(positions(7, 12), (position) => {
     const { board, police, thief } = position;
@@ -53,7 +53,7 @@ Deno.test("proofFor keeps its word among barriers that others placed", () => {
     assertProgress(proofFor(league), position);
     proved++;
   });
-  fc.assert(keepsWord, { seed: 3, numRuns: 25 });
+  await fc.assert(keepsWord, { seed: 3, numRuns: 25 });
   assert.ok(proved >= 10, `only ${proved} positions had a proof`);
 });
 

@@ -22,7 +22,7 @@ const named = (actions) => actions.map(({ kind, cell }) => `${kind} ${cell}`).so
 
 // From 6×6 on, a set of cells spans several words.
 for (const size of [2, 3, 4, 6, 9]) {
-  Deno.test(`CaptureTables agrees with the real rules on ${size}×${size}`, () => {
+  Deno.test(`CaptureTables agrees with the real rules on ${size}×${size}`, async () => {
     let captures = 0;
     const close = positions(size, Math.floor(size * size / 2))
       .filter(({ board, police, thief }) => size < 6 || distancesFrom(board, police)[thief] <= 4);
@@ -43,7 +43,7 @@ for (const size of [2, 3, 4, 6, 9]) {
         if (moves > 1 && expected.length > 0) captures++;
       },
     );
-    fc.assert(agrees, { seed: size, numRuns: 150 });
+    await fc.assert(agrees, { seed: size, numRuns: 150 });
     assert.ok(captures >= 10, `only ${captures} positions held a capture`);
   });
 }
