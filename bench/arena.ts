@@ -1,8 +1,7 @@
 /** `arena` as users run it, process start to exit, on every core. */
 import { spawnSync } from "node:child_process";
 import { relaunch } from "../lib/cli/relaunch.ts";
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import type { Figure } from "./support.ts";
 
 const RUNS: readonly { name: string; line: string; games: number; target?: string }[] = [
   {

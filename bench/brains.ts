@@ -2,8 +2,7 @@
 import { spawnSync } from "node:child_process";
 import league from "../config/police/game.json" with { type: "json" };
 import { relaunch } from "../lib/cli/relaunch.ts";
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import type { Figure } from "./support.ts";
 
 type MoveTimes = Record<"police" | "thief", { mean: number; max: number }>;
 

@@ -2,13 +2,13 @@
 import { LEAGUE_GAME_JSON } from "../lib/settings/game_json.ts";
 import { freePort, scratch } from "../tests/support/cli.ts";
 import { replyTimes } from "./replies.ts";
-import { type Figure, median, medianSeconds, quantile, type Run, timed } from "./support.ts";
+import { type Figure, median, medianOf, quantile, type Run, timed } from "./support.ts";
 
 export async function measure(): Promise<Figure[]> {
   using folder = scratch();
   const play = (args: string[], sampleMs?: number): Promise<Run> =>
     timed(["play", "--role", "thief", ...args], { cwd: folder.path, sampleMs });
-  const series = await medianSeconds(9, () => play([]));
+  const series = await medianOf(9, async () => (await play([])).seconds);
   const six = await play([], 20);
   const sixty = await play(["--games", "60"], 200), long = await play(["--games", "600"], 500);
 

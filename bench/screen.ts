@@ -1,27 +1,17 @@
 /** How soon the screens appear, and how fast a replay is analysed. It needs tmux. */
 import { relaunch } from "../lib/cli/relaunch.ts";
 import { CACHES, gridlock, scratch } from "../tests/support/cli.ts";
+import { type Figure, medianOf, timed } from "./support.ts";
 
-interface Figure {
-  name: string;
-  value: number;
-  unit: string;
-  target?: string;
-}
-
-const RUNS = 5;
+const RUNS = 9;
 
 export async function measure(): Promise<Figure[]> {
   using home = scratch();
   const cwd = home.path, target = "at most 500";
   await gridlock(["play", "--headless", "--seed", "1", "--logs", "series"], { cwd });
-  const firstFrame = (...args: string[]) => median(() => untilFirstFrame(args, cwd));
-  const page = async (): Promise<number> => {
-    const start = performance.now();
-    const { code, stderr } = await gridlock(["replay", "series", "--html", "page.html"], { cwd });
-    if (code !== 0) throw new Error(stderr);
-    return performance.now() - start;
-  };
+  const firstFrame = (...args: string[]) => medianOf(RUNS, () => untilFirstFrame(args, cwd));
+  const page = async (): Promise<number> =>
+    (await timed(["replay", "series", "--html", "page.html"], { cwd })).seconds * 1000;
   return [
     { name: "play, first frame", value: await firstFrame("play"), unit: "ms", target },
     {
@@ -30,14 +20,12 @@ export async function measure(): Promise<Figure[]> {
       unit: "ms",
       target,
     },
-    { name: "replay --html, six sub-games analysed", value: await median(page), unit: "ms" },
+    {
+      name: "replay --html, six sub-games analysed",
+      value: await medianOf(RUNS, page),
+      unit: "ms",
+    },
   ];
-}
-
-async function median(run: () => Promise<number>): Promise<number> {
-  const times: number[] = [];
-  while (times.length < RUNS) times.push(await run());
-  return Math.round(times.sort((a, b) => a - b)[RUNS >> 1]);
 }
 
 /** From starting an 80×24 terminal, whose control mode reports what the program writes to it. */

@@ -5,8 +5,7 @@ import { relaunch } from "../lib/cli/relaunch.ts";
 import { proofFor } from "../lib/engine/solver/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../lib/protocol/terms.ts";
 import shipped from "../config/police/game.json" with { type: "json" };
-
-type Figure = { name: string; value: number; unit: string; target?: string };
+import type { Figure } from "./support.ts";
 
 function output(command: string, args: string[], env: Record<string, string> = {}): string {
   const { status, stdout, stderr } = spawnSync(command, args, {

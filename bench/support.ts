@@ -42,12 +42,9 @@ export async function timed(
   return { seconds, megabytes: kilobytes / 1024, stdout };
 }
 
-/** The median of several runs' seconds. */
-export async function medianSeconds(
-  runs: number,
-  run: (index: number) => Promise<Run>,
-): Promise<number> {
-  const seconds: number[] = [];
-  for (let index = 0; index < runs; index++) seconds.push((await run(index)).seconds);
-  return median(seconds);
+/** The median of several runs, one after the other. */
+export async function medianOf(runs: number, run: () => Promise<number>): Promise<number> {
+  const values: number[] = [];
+  while (values.length < runs) values.push(await run());
+  return median(values);
 }

@@ -20,3 +20,8 @@ export function grouped(amount: number): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** "No space left on device", without the error number and path that Deno adds. */
+export function systemCause(error: unknown): string {
+  return messageOf(error).replace(/ \(os error.*/s, "");
+}

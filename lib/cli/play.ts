@@ -8,7 +8,6 @@ import type { Arguments, ExitStatus } from "./command.ts";
 import { conduct } from "./play/conduct.ts";
 import { fixtureFor, type Options, overlaid, sparringFixtures } from "./play/fixture.ts";
 import { announce } from "./play/lines.ts";
-import { startPartner } from "./play/partner.ts";
 import type { spec } from "./specs/play.ts";
 
 export async function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
@@ -32,13 +31,13 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     police: options.sparring ?? "architect",
     thief: options.sparring ?? "openspace",
   };
-  await using partner = practice &&
-    startPartner({ fixture: practice.theirs, brains: theirs, seed: seed + 1, budgetMs });
+  const briefing = practice &&
+    { fixture: practice.theirs, brains: theirs, seed: seed + 1, budgetMs };
   ensureRoomIn(fixture.folder!);
 
   const ours = { police: basename(brains.police), thief: basename(brains.thief) };
   const painter = new Painter(fixture, { ours, theirs: practice && theirs }, settings.notices);
-  const ending = await conduct({ settings, options, fixture, painter, partner, seed, watched });
+  const ending = await conduct({ settings, options, fixture, painter, briefing, seed, watched });
   const status = announce(ending, painter.picture, fixture, options.json === true);
   if (mail === null || !ending?.result) return status;
   const { kind, detail } = await mail.reportSeries(settings, ending.result.path, { counted });

@@ -1,15 +1,22 @@
 /** The sparring partner's own process. */
+import type { Venue } from "../peer/host.ts";
 import { playMatch } from "../peer/match.ts";
+import { openStation } from "../peer/station.ts";
 import type { ExitStatus } from "./command.ts";
+import { mindFor } from "./play/mind.ts";
 import type { Briefing } from "./play/partner.ts";
+
+/** It faces only its own parent, so it saves itself a Worker and two thread switches a turn. */
+const inThisThread: Venue = (fixture, hear) => ({
+  move: openStation(fixture, hear),
+  close(): void {},
+});
 
 export async function run(): Promise<ExitStatus> {
   Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => Deno.exit(0));
   const { fixture, ...thinking }: Briefing = JSON.parse(Deno.env.get("GRIDLOCK_BRIEFING")!);
-  const cast = import("./play/mind.ts").then(({ mindFor }) => ({
-    mind: mindFor(fixture.plan, thinking),
-    audience: { see(): void {}, linger(): void {} },
-  }));
-  const ending = await playMatch(fixture, cast, new AbortController().signal);
+  const audience = { see(): void {}, linger(): void {} };
+  const cast = Promise.resolve({ mind: mindFor(fixture.plan, thinking), audience });
+  const ending = await playMatch(fixture, cast, new AbortController().signal, inThisThread);
   return ending?.outcome.kind === "finished" ? 0 : 1;
 }

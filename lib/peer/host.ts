@@ -1,12 +1,11 @@
-/** Runs the peer's Worker from the main thread, and watches that it stays alive. */
+/** Runs the peer's station, and watches that it stays alive. */
 import { UserError } from "../errors.ts";
 import { startWorker } from "../workers.ts";
-import type { Choice } from "./compose.ts";
-import type { Conclusion, Dispatch, Fixture, Order } from "./orders.ts";
+import type { Conclusion, Dispatch, Fixture, Move } from "./orders.ts";
 
 const WATCH_MS = 250;
 
-export type Update = Exclude<Dispatch, { kind: "concluded" | "failed" }>;
+export type Update = Exclude<Dispatch, { kind: "concluded" | "failed" | "crashed" }>;
 
 /** How a run ended: by the peer's own conclusion, or because the watchdog gave up on it. */
 export type Ending = Conclusion | {
@@ -15,7 +14,7 @@ export type Ending = Conclusion | {
 };
 
 export interface RunningPeer extends Disposable {
-  move(number: number, step: number, choice: Choice): void;
+  move(move: Move): void;
   readonly ended: Promise<Ending>;
 }
 
@@ -35,11 +34,25 @@ export function permissionsFor(
   };
 }
 
-export function startPeer(fixture: Fixture, onUpdate: (update: Update) => void): RunningPeer {
-  const worker = startWorker("lib/peer/peer.worker.ts", permissionsFor(fixture));
-  const order = (message: Order): void => worker.postMessage(message);
-  const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
+/** Opens a station somewhere, and gives the line to it. */
+export type Venue = (
+  fixture: Fixture,
+  hear: (dispatches: readonly Dispatch[]) => void,
+) => { move(move: Move): void; close(): void };
 
+export const inWorker: Venue = (fixture, hear) => {
+  const worker = startWorker("lib/peer/peer.worker.ts", permissionsFor(fixture));
+  worker.onmessage = ({ data }): void => hear(data);
+  worker.postMessage(fixture);
+  return { move: (move) => worker.postMessage(move), close: () => worker.terminate() };
+};
+
+export function startPeer(
+  venue: Venue,
+  fixture: Fixture,
+  onUpdate: (update: Update) => void,
+): RunningPeer {
+  const { promise: ended, resolve, reject } = Promise.withResolvers<Ending>();
   // Counted in ticks rather than by the clock, so that a laptop waking from sleep is no freeze.
   let quietTicks = 0;
   const watchdog = setInterval(() => {
@@ -48,26 +61,21 @@ export function startPeer(fixture: Fixture, onUpdate: (update: Update) => void):
     }
   }, WATCH_MS);
 
-  worker.onmessage = ({ data }: MessageEvent<readonly Dispatch[]>): void => {
+  const { move, close } = venue(fixture, (dispatches) => {
     quietTicks = 0;
-    for (const dispatch of data) {
+    for (const dispatch of dispatches) {
       if (dispatch.kind === "concluded") resolve(dispatch);
       else if (dispatch.kind === "failed") reject(new UserError(dispatch.message));
+      else if (dispatch.kind === "crashed") reject(dispatch.error);
       else onUpdate(dispatch);
     }
-  };
-  worker.onerror = (event): void => {
-    event.preventDefault();
-    reject(new Error(`${event.message} (${event.filename}:${event.lineno})`));
-  };
-  order({ kind: "start", fixture });
-
+  });
   return {
-    move: (number, step, choice) => order({ kind: "move", number, step, choice }),
+    move,
     ended,
     [Symbol.dispose](): void {
       clearInterval(watchdog);
-      worker.terminate();
+      close();
     },
   };
 }

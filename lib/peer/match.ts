@@ -1,5 +1,5 @@
 /** The main thread's part in a series: it hears the Worker's news in order and answers its turns. */
-import { type Ending, startPeer, type Update } from "./host.ts";
+import { type Ending, startPeer, type Update, type Venue } from "./host.ts";
 import type { Mind } from "./mind.ts";
 import type { Fixture } from "./orders.ts";
 
@@ -20,6 +20,7 @@ export async function playMatch(
   fixture: Fixture,
   cast: Promise<{ readonly mind: Mind; readonly audience: Audience }>,
   signal: AbortSignal,
+  venue: Venue,
 ): Promise<Ending | null> {
   const { promise: stopped, resolve: stop, reject: fail } = Promise.withResolvers<null>();
   signal.addEventListener("abort", () => stop(null));
@@ -39,11 +40,11 @@ export async function playMatch(
     audience.see(update, live);
     if (update.kind === "stage" && update.stage === "our_turn") {
       await audience.linger(0.5);
-      peer.move(number, update.step, await mind.choose());
+      peer.move({ number, step: update.step, choice: await mind.choose() });
     }
   }
 
-  using peer = startPeer(fixture, (update) => {
+  using peer = startPeer(venue, fixture, (update) => {
     queue = queue.then(() => signal.aborted ? undefined : handle(update)).catch(fail);
   });
   const ending = await Promise.race([peer.ended, stopped]);

@@ -23,14 +23,11 @@ export interface Fixture {
   readonly journal: "resume" | "fresh" | "none";
 }
 
-export type Order =
-  | { readonly kind: "start"; readonly fixture: Fixture }
-  | {
-    readonly kind: "move";
-    readonly number: number;
-    readonly step: number;
-    readonly choice: Choice;
-  };
+export interface Move {
+  readonly number: number;
+  readonly step: number;
+  readonly choice: Choice;
+}
 
 export interface Conclusion {
   readonly outcome: Outcome;
@@ -42,7 +39,7 @@ export type Dispatch =
   | News
   /** What came before this was read from the journal. */
   | { readonly kind: "started" }
-  /** In the stage `our_turn` the Worker waits for a `move` order for this `step`. */
+  /** In the stage `our_turn` the Worker waits for a `Move` for this `step`. */
   | {
     readonly kind: "stage";
     readonly stage: Stage;
@@ -50,4 +47,5 @@ export type Dispatch =
     readonly deadline: number | null;
   }
   | ({ readonly kind: "concluded" } & Conclusion)
-  | { readonly kind: "failed"; readonly message: string };
+  | { readonly kind: "failed"; readonly message: string }
+  | { readonly kind: "crashed"; readonly error: unknown };

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { UserError } from "../errors.ts";
-import { messageOf } from "../text.ts";
+import { systemCause } from "../text.ts";
 import { writeAll } from "./files.ts";
 
 /** About what a league series' journal and artifacts take together. */
@@ -15,7 +15,8 @@ export function ensureRoomIn(folder: string): void {
     Deno.removeSync(probe);
     writeAll(file, new Uint8Array(SERIES_BYTES));
   } catch (error) {
-    const cause = messageOf(error).replace(/ \(os error.*/, "");
-    throw new UserError(`Cannot write to ${folder} (${cause}): fix that, or choose other --logs.`);
+    throw new UserError(
+      `Cannot write to ${folder} (${systemCause(error)}): fix that, or choose other --logs.`,
+    );
   }
 }

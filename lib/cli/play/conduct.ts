@@ -2,7 +2,7 @@
 import { type Role, ROLES } from "../../chase/mod.ts";
 import { isPluginPath } from "../../engine/plugin.ts";
 import { UserError } from "../../errors.ts";
-import type { Ending } from "../../peer/host.ts";
+import { type Ending, inWorker } from "../../peer/host.ts";
 import { type Audience, playMatch } from "../../peer/match.ts";
 import type { Mind, Seat } from "../../peer/mind.ts";
 import type { Fixture } from "../../peer/orders.ts";
@@ -11,7 +11,7 @@ import { seededRandom } from "../../random.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Options } from "./fixture.ts";
 import { noticeFilter, progressLine, subGameLine } from "./lines.ts";
-import type { Partner } from "./partner.ts";
+import { type Briefing, startPartner } from "./partner.ts";
 import type { Screen } from "./screen.ts";
 
 const WATCHING_PACE_MS = 300;
@@ -21,39 +21,36 @@ export interface Occasion {
   readonly options: Options;
   readonly fixture: Fixture;
   readonly painter: Painter;
-  readonly partner: Partner | null;
+  /** Null against a named opponent. */
+  readonly briefing: Briefing | null;
   readonly seed: number;
   readonly watched: boolean;
 }
 
 /** Resolves to null if the user stops the series. */
 export async function conduct(occasion: Occasion): Promise<Ending | null> {
-  const { settings, options, fixture, painter, partner, watched } = occasion;
+  const { settings, options, fixture, painter, briefing, watched } = occasion;
   const stop = new AbortController();
   const stopped = new Promise((resolve) => stop.signal.addEventListener("abort", resolve));
   Deno.addSignalListener("SIGINT", () => stop.abort());
   if (!watched) settings.notices.forEach((notice) => console.error(notice));
 
   const paceMs = options.pace ?? settings.play.paceMs ?? WATCHING_PACE_MS;
-  const opening = watched
-    ? import("./screen.ts").then(({ openScreen }) =>
-      openScreen(painter, paceMs, () => stop.abort())
-    )
-    : Promise.resolve(null);
-  const cast = opening.then(async (screen) => {
-    const mind = await mindOf(occasion, screen);
-    return { mind, audience: audienceOf(occasion, mind, screen) };
-  });
+  // Before anything else starts, so that nothing competes with the first frame for a core.
+  const screen = watched
+    ? (await import("./screen.ts")).openScreen(painter, paceMs, () => stop.abort())
+    : null;
   try {
+    await using partner = briefing && startPartner(briefing);
+    const cast = mindOf(occasion, screen)
+      .then((mind) => ({ mind, audience: audienceOf(occasion, mind, screen) }));
     // A real opponent is greeted only once it is certain that we can play.
     if (partner === null) await cast;
-    // The Worker would compete with the first frame for a core.
-    const screen = await opening;
     const failure = partner?.failed.then((lastWords) => {
       if (stop.signal.aborted) return null;
       throw new UserError(`The sparring partner stopped. ${lastWords.trim()}`);
     });
-    const match = playMatch(fixture, cast, stop.signal);
+    const match = playMatch(fixture, cast, stop.signal, inWorker);
     const ending = await (failure ? Promise.race([match, failure]) : match);
     // A report is due at once, so it does not wait for someone to close the screen.
     if (screen !== null && ending?.result && (partner !== null || !settings.email.send)) {
@@ -63,7 +60,7 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
     }
     return ending;
   } finally {
-    await (await opening)?.close();
+    await screen?.close();
     const { finished, games } = painter.picture;
     if (watched) finished.forEach((subGame) => console.error(subGameLine(subGame, games)));
   }
