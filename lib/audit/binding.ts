@@ -18,8 +18,8 @@ export interface Binding {
   readonly records: readonly Revealed[];
   /** Step 1 first. */
   readonly entries: readonly Entry[];
-  /** How many more turns it sealed than ever arrived. */
-  readonly undelivered: number;
+  /** Whether it sealed a turn that never arrived. */
+  readonly undelivered: boolean;
   readonly faults: readonly Fault[];
 }
 
@@ -62,7 +62,7 @@ function pairWithTurns(
   };
   const bound = new Map<number, Revealed>(), strays = new Map<number, Revealed>();
   const faults: Fault[] = [];
-  let reached = 0, undelivered = 0;
+  let reached = 0, undelivered = false;
   for (const record of records) {
     const step = record.commit === commits[reached] ? reached + 1 : search(record);
     if (step !== undefined) {
@@ -72,7 +72,7 @@ function pairWithTurns(
     } else if (!isDeclaration(record.payload)) {
       // A concession that never arrived may carry the number of the turn before it.
       const trails = reached === turns.length && record.step === reached && role === "thief";
-      if (trails || (record.step ?? Infinity) > turns.length) undelivered++;
+      if (trails || (record.step ?? Infinity) > turns.length) undelivered = true;
       else strays.set(record.step!, record);
     }
   }
@@ -113,7 +113,7 @@ function pairByNumber(role: Role, all: readonly Revealed[], side: Side, limit: n
     const record = byStep.get(at + 1) ?? null;
     return { turn: null, record, seal: sealOf(record, false) };
   });
-  return { entries, undelivered: 0, faults };
+  return { entries, undelivered: false, faults };
 }
 
 function disorder(role: Role, step: number, after: number): Fault {

@@ -2,18 +2,28 @@
 import { type Board, type Breach, breachOf, cellAt, isBarrier } from "../chase/mod.ts";
 import type { Point, Role, Rules } from "../chase/mod.ts";
 import { samePoint, spelled } from "./loose.ts";
+import type { Range } from "./range.ts";
 import { type Stride, targetOf } from "./track.ts";
 
-/** What a player did wrong in moving, or null. */
-export function moveBreach(rules: Rules, board: Board, role: Role, stride: Stride): string | null {
+/** What a player did wrong in moving from somewhere in `range`, or null. */
+export function moveBreach(
+  rules: Rules,
+  board: Board,
+  role: Role,
+  range: Range,
+  stride: Stride,
+): string | null {
   const { from, to, facts: { token } } = stride;
   if (to === undefined) return null;
   const cell = cellAt(rules.size, to);
   if (cell === null) return `left the board for ${spelled(to)}`;
-  if (from === undefined) return null;
-  const breach = breachOf(rules, board, role, cellAt(rules.size, from)!, { kind: "move", cell });
-  if (breach === "onto a barrier") return `stepped onto the barrier at ${spelled(to)}`;
-  if (breach !== null) {
+  const move = { kind: "move", cell } as const;
+  const inReach = range.some((origin) => breachOf(rules, board, role, origin, move) === null);
+  if (!inReach && isBarrier(board, cell)) return `stepped onto the barrier at ${spelled(to)}`;
+  if (from === undefined) {
+    return inReach ? null : `jumped to ${spelled(to)}, which its unreadable steps cannot reach`;
+  }
+  if (!inReach) {
     const diagonal = Math.abs(to[0] - from[0]) === 1 && Math.abs(to[1] - from[1]) === 1;
     return `${diagonal ? "moved diagonally" : "jumped"} from ${spelled(from)} to ${spelled(to)}`;
   }
@@ -31,19 +41,22 @@ export function barrierBreach(
   rules: Rules,
   board: Board,
   role: Role,
+  range: Range,
   stride: Stride,
 ): string | null {
   const { barrier, from } = stride;
   if (!barrier) return null;
   const cell = cellAt(rules.size, barrier), placed = `placed a barrier at ${spelled(barrier)}`;
   if (cell === null) return `${placed}, off the board`;
-  const origin = from ? cellAt(rules.size, from)! : cell;
+  const origin = range.find((at) => at === cell || board.exits[at].includes(cell)) ?? range[0];
   const breach = breachOf(rules, board, role, origin, { kind: "barrier", cell });
   if (breach === null) return null;
   const why: Partial<Record<Breach, string>> = {
     "barrier by the thief": "which only the police may do",
     "barrier on a barrier": "where there already was one",
-    "barrier out of reach": `out of reach from ${spelled(from ?? barrier)}`,
+    "barrier out of reach": `out of reach from ${
+      from ? spelled(from) : "wherever it could have been"
+    }`,
     "barrier over the quota": `over the quota of ${rules.barrierQuota}`,
   };
   return `${placed}, ${why[breach]}`;
@@ -81,5 +94,10 @@ export function contradiction({ entry, facts }: Stride, strict: boolean): string
   if ((facts.response || strict) && (facts.response?.caught ?? false) !== said) {
     return `answered "${said ? "caught" : "not caught"}" but sealed the opposite`;
   }
-  return strict && record.payload.hint !== turn.hint ? "sent another hint than it sealed" : null;
+  if (!strict) return null;
+  const answered = turn.claim_response?.claim ?? null, kept = facts.response?.claim ?? null;
+  if (!samePoint(answered, kept)) {
+    return `answered a claim at ${named(answered)} but sealed ${named(kept)}`;
+  }
+  return record.payload.hint !== turn.hint ? "sent another hint than it sealed" : null;
 }

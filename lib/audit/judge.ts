@@ -27,6 +27,10 @@ export function judge(dossier: Dossier): Audit {
     if (untrue !== null) faults.push(untrue);
   }
   const [gravest] = GRAVEST_FIRST.flatMap((kind) => faults.find((one) => one.kind === kind) ?? []);
+  if (gravest?.kind === "illegal" && reading.otherwise?.by === gravest.by) {
+    const { step, reason } = reading.otherwise;
+    notes.push(`The other axis order fails too, at step ${step}: ${reason}`);
+  }
   const checked = checksOf(dossier, reading);
   notes.push(...limitsOf(dossier, reading));
   // The holder's own scent and hints are no news, unless its side is all there is.
@@ -49,7 +53,8 @@ function withheld({ holder, sides }: Dossier, reading: Reading, role: Role): Fau
   const { records, turns, declared } = sides[role], result = sides[holder].claim;
   if (!records?.length) {
     const abandoned = result === "timeout" || result === "technical_loss";
-    const excused = role !== holder && (abandoned || (records === null && turns === null));
+    const neverKept = records === null && turns === null;
+    const excused = role !== holder && (neverKept || (abandoned && !declared?.records));
     if (excused) return null;
     return fault("incomplete", role, turns?.length === 0 ? 0 : 1, "revealed no records");
   }

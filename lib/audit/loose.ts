@@ -27,9 +27,10 @@ export function asNumber(value: unknown): number | null {
   return text?.trim() && !Number.isNaN(Number(text)) ? Number(text) : null;
 }
 
+/** Only a safe one, since a larger comes back from the journal as something other than a number. */
 export function asInteger(value: unknown): number | null {
   const number = asNumber(value);
-  return Number.isInteger(number) ? number : null;
+  return Number.isSafeInteger(number) ? number : null;
 }
 
 export function asPoint(value: unknown): Point | null {

@@ -7,15 +7,17 @@ import { type Fault, fault } from "./verdict.ts";
 
 type Legal = Extract<Replay, { readonly kind: "legal" }>;
 
-/** `undelivered` counts the turns that the thief sealed and the police never got. */
+/** `undelivered`: the thief sealed a turn that the police never got. */
 export function checkOutcome(
   rules: Rules,
   dossier: Dossier,
   replay: Legal,
-  undelivered: number,
+  undelivered: boolean,
   notes: string[],
 ): Fault | null {
-  const { holder, sides } = dossier, other = rival(holder), { ending, steps, peril } = replay;
+  const { holder, sides } = dossier,
+    other = rival(holder),
+    { ending, tacit, steps, peril } = replay;
   const recorded = sides[holder].claim, theirs = sides[other].claim;
   const thiefSeen = sides.thief.turns !== null || sides.thief.records !== null;
   const untrue = (by: Role, verb: string, claim: string): Fault => {
@@ -24,21 +26,28 @@ export function checkOutcome(
       : `the moves end in ${ending} at step ${steps}`;
     return fault("illegal", by, steps, `${verb} ${printable(claim, 40)}, but ${truth}`);
   };
-  const fits = (claim: string): boolean => {
+  const fits = (claim: string, by: Role): boolean => {
     if (ending !== null) return claim === ending;
     if (claim === "capture") return peril !== "free";
-    return (peril === "free" || peril === "unknown") && steps + undelivered >= rules.maxSteps;
+    // Each turn waits for its answer, so only the thief's very last can have been lost.
+    const played = steps + Number(undelivered && by === "thief");
+    return (peril === "free" || peril === "unknown") && played >= rules.maxSteps;
   };
   const decisive = (claim: string | null): claim is string =>
     claim === "capture" || claim === "survival";
 
   // A log that keeps only the opponent's claim has nothing to hold that claim against.
   const heard = sides[other].records !== null;
-  if (heard && decisive(theirs) && !fits(theirs)) {
+  if (heard && decisive(theirs) && !fits(theirs, other)) {
     return untrue(other, "claims", theirs);
   }
-  if (decisive(recorded) && !fits(recorded)) return untrue(holder, "records", recorded);
-  if (recorded !== null && !decisive(recorded) && ending !== null && thiefSeen) {
+  // A tacit concession may come after the police has had to settle the result without it.
+  const uninformed = tacit && holder === "police" &&
+    (recorded === "timeout" || (recorded === "survival" && steps >= rules.maxSteps));
+  if (!uninformed && decisive(recorded) && !fits(recorded, holder)) {
+    return untrue(holder, "records", recorded);
+  }
+  if (!uninformed && recorded !== null && !decisive(recorded) && ending !== null && thiefSeen) {
     // The thief's last turn may have been lost on the way, unless the police shows that it came.
     const arrived = holder === "police" ? sides.thief.turns !== null : theirs === ending;
     const forfeit = recorded === "tamper_forfeit" && sides[other].turns === null;

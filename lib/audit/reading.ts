@@ -1,5 +1,5 @@
 /** A dossier made ready for judging or showing: turns paired with records, and placed on the board. */
-import { pointOf, type Role, type Rules } from "../chase/mod.ts";
+import { captureOf, cellAt, emptyBoard, pointOf, type Role, type Rules } from "../chase/mod.ts";
 import { rulesOf } from "../protocol/terms.ts";
 import { bind, type Binding } from "./binding.ts";
 import { conductOf } from "./conduct.ts";
@@ -7,7 +7,7 @@ import type { Dossier, Side } from "./dossier.ts";
 import type { Fields } from "./loose.ts";
 import { bindsRun, openingOf } from "./opening.ts";
 import { checkOutcome } from "./outcome.ts";
-import { type Player, referee, type Replay } from "./referee.ts";
+import { type Player, referee, type Replay, withListed } from "./referee.ts";
 import { type Track, tracksOf } from "./track.ts";
 import type { Fault } from "./verdict.ts";
 
@@ -22,27 +22,52 @@ export interface Reading {
   readonly rules: Rules;
   readonly sides: Readonly<Record<Role, SideReading>>;
   readonly replay: Replay;
+  /** What is wrong in the other axis order, if the game fails in both and for different reasons. */
+  readonly otherwise: Fault | null;
 }
 
-/** Of the axis orders that the records allow, takes the one in which the game is legal longest. */
+/**
+ * Of the axis orders that the records allow, takes one in which the game is legal. Failing that, one
+ * in which a capture that the thief admits did happen, and then the one that is legal longest.
+ */
 export function readDossier(dossier: Dossier): Reading {
-  const rules = rulesOf(dossier.terms);
-  let best: Reading | undefined, bestStep = -1;
-  const thieves = candidates(rules, "thief", dossier);
+  const rules = rulesOf(dossier.terms), thieves = candidates(rules, "thief", dossier);
+  const failures: { reading: Reading; fault: Fault; fits: boolean; lasts: number }[] = [];
   for (const police of candidates(rules, "police", dossier)) {
     for (const thief of thieves) {
       const replay = referee(rules, {
         police: playerOf(dossier.sides.police, police),
         thief: playerOf(dossier.sides.thief, thief),
       });
-      const reading = { rules, sides: { police, thief }, replay };
+      const reading = { rules, sides: { police, thief }, replay, otherwise: null };
       const legal = replay.kind === "legal";
-      if (legal && !checkOutcome(rules, dossier, replay, thief.undelivered, [])) return reading;
-      const step = legal ? Infinity : replay.fault.step ?? 0;
-      if (step > bestStep) [best, bestStep] = [reading, step];
+      const fault = legal
+        ? checkOutcome(rules, dossier, replay, thief.undelivered, [])
+        : replay.fault;
+      if (fault === null) return reading;
+      const fits = explainsConcession(dossier, reading);
+      failures.push({ reading, fault, fits, lasts: (fault.step ?? 0) + Number(legal) });
     }
   }
-  return best!;
+  const [best, ...others] = failures.sort((a, b) => +b.fits - +a.fits || b.lasts - a.lasts);
+  const other = others.find(({ fault, reading }) =>
+    fault.by === best.fault.by && fault.reason !== best.fault.reason &&
+    reading.sides[fault.by].track !== best.reading.sides[fault.by].track
+  );
+  return { ...best.reading, otherwise: other?.fault ?? null };
+}
+
+/** Whether the thief admits a capture, and stood where the police's last turn would make one. */
+function explainsConcession(dossier: Dossier, { rules: { size }, sides }: Reading): boolean {
+  const last = sides.thief.track.strides.at(-1), hunts = sides.police.track.strides;
+  const hideout = last?.from ? cellAt(size, last.from) : null, claim = hunts.at(-1)?.claim;
+  if (hideout === null) return false;
+  const admits = last!.response?.caught || dossier.sides.thief.claim === "capture";
+  const board = withListed(
+    emptyBoard(size),
+    hunts.flatMap(({ barrier }) => barrier ? [barrier] : []),
+  );
+  return admits && captureOf(board, hideout, claim ? cellAt(size, claim) : null) !== null;
 }
 
 function candidates(rules: Rules, role: Role, { sides, holder }: Dossier): SideReading[] {

@@ -5,6 +5,7 @@ import type { Role, Rules } from "../chase/mod.ts";
 import { barrierBreach, contradiction, hiddenBarrier, moveBreach } from "./breaches.ts";
 import { earlySurvival } from "./conduct.ts";
 import { samePoint, spelled } from "./loose.ts";
+import { type Range, rangeAfter } from "./range.ts";
 import type { Stride } from "./track.ts";
 import { type Fault, fault } from "./verdict.ts";
 
@@ -25,6 +26,8 @@ export type Replay =
     readonly kind: "legal";
     /** The ending that the thief's turns declare, if they reach one. */
     readonly ending: "capture" | "survival" | null;
+    /** The thief conceded in no turn, but only by what its audit claims. */
+    readonly tacit: boolean;
     readonly peril: Peril;
     /** The thief's steps, counted or implied. */
     readonly steps: number;
@@ -37,6 +40,7 @@ export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, P
   const distantMisses: number[] = [];
   let board = emptyBoard(rules.size), peril: Peril = "free", boardKnown = true, step = 1;
   let hideout: Cell | null = rules.start.thief;
+  const ranges: Record<Role, Range> = { police: [rules.start.police], thief: [rules.start.thief] };
 
   const broken = (by: Role, deed: string, kind: Fault["kind"] = "illegal"): Replay => ({
     kind: "broken",
@@ -45,13 +49,14 @@ export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, P
   const legal = (ending: "capture" | "survival" | null, steps: number): Replay => ({
     kind: "legal",
     ending,
+    tacit: ending === "capture" && !thief.strides![steps - 1].response?.caught,
     peril,
     steps,
     distantMisses,
   });
   const breachBy = (role: Role, { strict }: Player, stride: Stride): string | null =>
-    contradiction(stride, strict) ?? barrierBreach(rules, board, role, stride) ??
-      moveBreach(rules, board, role, stride);
+    contradiction(stride, strict) ?? barrierBreach(rules, board, role, ranges[role], stride) ??
+      moveBreach(rules, board, role, ranges[role], stride);
 
   for (;; step++) {
     const run = thief.strides?.[step - 1], hunt = police.strides?.[step - 1];
@@ -78,6 +83,7 @@ export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, P
         return broken("thief", "played on after the sub-game had ended");
       }
       hideout = cellOf(run.to);
+      ranges.thief = rangeAfter(board, ranges.thief, run);
       peril = "free";
     } else if (step >= rules.maxSteps) return legal("survival", step);
     else hideout = null;
@@ -85,6 +91,8 @@ export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, P
     if (hunt === undefined) {
       if (police.strides === null) continue;
       if (step === thief.strides!.length) return legal(null, step);
+      // A concession under this step's number can be sent before the police has moved.
+      if (thief.strides![step].entry.turn?.step === step) continue;
       return broken(
         "police",
         `'s step ${step} is missing, though the thief played on`,
@@ -93,36 +101,38 @@ export function referee(rules: Rules, { police, thief }: Readonly<Record<Role, P
     }
     const deed = breachBy("police", police, hunt);
     if (deed !== null) return broken("police", deed);
+    ranges.police = rangeAfter(board, ranges.police, hunt);
     if (hunt.barrier) board = withBarrier(board, cellOf(hunt.barrier)!);
     boardKnown &&= hunt.barrier !== undefined;
     const hidden = boardKnown ? hiddenBarrier(board, hunt) : null;
     if (hidden !== null) return broken("police", hidden);
 
     const { claim, to, barrier } = hunt;
-    const walled = hideout === null ? null : captureOf(board, hideout, null);
-    peril = hideout === null
-      ? "unknown"
-      : walled ?? captureOf(board, hideout, cellOf(claim)) ?? "free";
-    const mayHaveClaimed = claim === undefined && (to === undefined || cellOf(to) === hideout);
+    // Walls come first: a walled-in thief may concede tacitly, and a claimed one may not.
+    const captures = (cell: Cell): Capture | null =>
+      captureOf(board, cell, null) ?? captureOf(board, cell, cellOf(claim));
+    if (hideout !== null) peril = captures(hideout) ?? "free";
+    else peril = run === undefined || ranges.thief.some(captures) ? "unknown" : "free";
+    const mayHaveClaimed = claim === undefined &&
+      ranges.police.some((cell) => ranges.thief.includes(cell));
     if (peril === "free" && (mayHaveClaimed || !boardKnown)) peril = "unknown";
 
     // With the thief out of sight, a capture that no recent barrier explains was made by the claim.
     const onlyByClaim = hideout === null && boardKnown && police.claim === "capture" &&
       step === police.strides!.length && !barrier && !police.strides![step - 2]?.barrier;
     if (onlyByClaim && claim === null) peril = "free";
-    if (claim && to && !samePoint(claim, to) && !samePoint(claim, barrier)) {
+    if (claim && !ranges.police.includes(cellOf(claim) ?? -1) && !samePoint(claim, barrier)) {
       if (peril === "claim" || onlyByClaim) {
-        return broken(
-          "police",
-          `claimed a capture at ${spelled(claim)} from afar, at ${spelled(to)}`,
-        );
+        const at = to ? `, at ${spelled(to)}` : "";
+        return broken("police", `claimed a capture at ${spelled(claim)} from afar${at}`);
       }
       distantMisses.push(step);
     }
   }
 }
 
-function withListed(board: Board, listed: readonly Point[]): Board {
+/** The board with those of these barriers that are on it and new. */
+export function withListed(board: Board, listed: readonly Point[]): Board {
   return listed.reduce((known, point) => {
     const cell = cellAt(known.size, point);
     return cell === null || isBarrier(known, cell) ? known : withBarrier(known, cell);
@@ -138,9 +148,9 @@ function perilAsTold(board: Board, hideout: Cell | null, { response, facts }: St
 }
 
 /** `admits`: this is the thief's last turn, and its audit claims a capture. */
-function concession(peril: Peril, { response, from, to }: Stride, admits: boolean): boolean {
+function concession(peril: Peril, { response, from, to, entry }: Stride, admits: boolean): boolean {
   if (response?.caught) return true;
-  if (!admits || peril === "free") return false;
+  if (!admits || peril === "free" || entry.turn?.win_claim?.type === "survival") return false;
   // Some thieves take one more step as they concede, and seal no answer.
   if (response === undefined && peril !== "unknown") return true;
   // A walled-in thief that goes no further has conceded, whatever its last answer said.

@@ -67,14 +67,17 @@ function stridesOf(
   allFacts: readonly Facts[],
 ): Stride[] {
   const placed = new Set<string>();
+  // A team that seals its barriers' cells leaves the cell out when a placement came to nothing.
+  const namesCells = allFacts.some(({ barrier }) => barrier);
   let to: Point | undefined = start;
   return entries.map((entry, at) => {
     const { turn } = entry, facts = allFacts[at], from = to, target = targetOf({ from, facts });
     let barrier = turn ? turn.barrier_placed : facts.barrier;
     if (!turn && !barrier && role === "police") {
       if (facts.listed) barrier = facts.listed.find((point) => !placed.has(`${point}`)) ?? null;
-      else if (facts.token?.kind === "barrier" && barrier === undefined) barrier = target;
-      else if (facts.token) barrier = null;
+      else if (facts.token?.kind === "barrier" && barrier === undefined && !namesCells) {
+        barrier = target;
+      } else if (facts.token) barrier = null;
     }
     if (barrier) placed.add(`${barrier}`);
     // Some teams spell a barrier turn with the barrier's direction alone.

@@ -109,11 +109,12 @@ Deno.test("a breach is named in the axis order that explains the most", () => {
 });
 
 /** Both sides' records and an `outcome`, but none of the live turns. */
-function asVibecodeSaves(evidence) {
+function asVibecodeSaves(evidence, edit = () => {}) {
   return savedLog(evidence, (log) => {
     for (const key of ["gridlock", "turns", "opponent_turns", "mutual_agreement"]) delete log[key];
     log.summary = { role: evidence.role, outcome: evidence.result };
     log.terms = evidence.terms;
+    edit(log);
   });
 }
 
@@ -124,6 +125,33 @@ Deno.test("a log with no answers, whose thief takes a step as it concedes, is ve
   const log = asVibecodeSaves(scene({ ...CAPTURES.claim, dialect }).thief);
   assert.equal(log.result, "capture");
   assertVerdict(auditLog(log), "verified");
+});
+
+Deno.test("a placement that came to nothing is no barrier, with or without the live turns", () => {
+  const [opening, record] = DIALECTS.vibecode;
+  const fumbling = (turn) => ({ ...record(turn), ...turn.step === 5 && { move: "PLACE_S" } });
+  const police = script([2, 1], { wall: [2, 2] });
+  const game = scene({ police, dialect: speaking("police", [opening, fumbling]) });
+  assertVerdict(audited(game.thief), "verified");
+  assertVerdict(auditLog(asVibecodeSaves(game.police)), "verified");
+});
+
+Deno.test("another team's empty list of opposing records is excused by a timeout alone", () => {
+  const emptied = (game) =>
+    auditLog(asVibecodeSaves(scene(game).police, (log) => log.opponent_records = []));
+  assertVerdict(emptied({ stopAfter: 4 }), "verified");
+  assertVerdict(emptied({}), "incomplete", "thief", 1, /no records/);
+});
+
+Deno.test("a lone log's breach is named as the other team's live turns show it", () => {
+  const police = script([2, 1], { wall: [3, 1] }, [3, 1]);
+  const game = scene({
+    police,
+    stopAfter: 6,
+    dialect: speaking("police", DIALECTS.vibecode),
+  });
+  const { verdict } = auditLog(asVibecodeSaves(game.police), savedLog(game.thief));
+  assert.match(verdict.reason, /onto the barrier at \[3, 1\]/);
 });
 
 Deno.test("of two legal axis orders, the one that gives the recorded capture is taken", () => {
