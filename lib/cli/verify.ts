@@ -40,7 +40,8 @@ function jsonLines({ files, series }: Report): string[] {
   const lines = [...files];
   if (series !== null && series.verdict !== "verified") lines.push(series);
   else if (series !== null && lines.length > 0) {
-    lines[0] = { ...lines[0], notes: [...lines[0].notes, ...series.notes] };
+    const last = lines.pop()!;
+    lines.push({ ...last, notes: [...last.notes, ...series.notes] });
   }
   // JSON leaves these as they are, and a terminal would act on them.
   const escaped = (text: string): string =>

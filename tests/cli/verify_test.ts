@@ -105,6 +105,7 @@ Deno.test("a series that does not add up is named, and absent files are only not
       "illegal",
       /as police in its log/,
     ],
+    [RESULT, (result) => result.sub_games[0].tie = true, "illegal", /called a tie/],
     [RESULT, (result) => result.sub_games.pop(), "illegal", /no row/],
     [RESULT, (result) => result.final_result.total_score.alpha++, "illegal", /total_score/],
     [RESULT, (result) => result.final_result.ties = 1, "illegal", /ties/],
@@ -137,6 +138,49 @@ Deno.test("a series that does not add up is named, and absent files are only not
   const all = await findings(alpha);
   assert.deepEqual(failures(all), []);
   assert.match(all.at(-1).notes[0], /log of sub-game 1; the config of sub-game 1; the declaration/);
+});
+
+Deno.test("what no hash of a result covers is still held to its rows and its logs", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, { ...SHORT, stopAfter: 0, games: 1 });
+  const path = `${alpha}/${RESULT}`;
+  const log = `${alpha}/${LOG}`;
+  edit(log, (document) => document.mutual_agreement.confirmed = false);
+  edit(path, ({ sub_games: [row], mutual_agreement: agreement }) => {
+    row.audit.log_verified = agreement.confirmed = false;
+  });
+  assert.deepEqual(failures(await findings(alpha)), []);
+  const spoilers = [
+    [({ final_result: final }) => final.tokens_total_series.alpha++, /tokens_total_series/],
+    [({ final_result: final }) => final.diversity_reward_applied.beta = true, /diversity/],
+    [({ sub_games: [row] }) => row.audit.log_verified = true, /reported as verified/],
+    [({ mutual_agreement: agreement }) => agreement.confirmed = true, /is confirmed/],
+    [(result) => result.groups[1] = "gamma", /gamma/],
+    [(result) => {
+      delete result.sub_games[0].roles.beta;
+      delete result.mutual_agreement;
+      result.final_result.total_score.alpha = 99;
+    }, /roles/],
+  ];
+  const honest = Deno.readFileSync(path), reasons = [];
+  for (const [spoil] of spoilers) {
+    edit(path, spoil);
+    reasons.push(failures(await findings(alpha))[0]?.reason ?? "passed");
+    Deno.writeFileSync(path, honest);
+  }
+  assert.deepEqual(reasons.filter((reason, at) => !spoilers[at][1].test(reason)), []);
+});
+
+Deno.test("a config in another team's own shape is not accused of a hash that we cannot repeat", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, SHORT);
+  // vibecode adds keys, has links of its own, and hashes a game.json that it does not copy whole.
+  edit(`${alpha}/${CONFIG}`, (config) => {
+    Object.assign(config, { report_type: "config", links: { cop: "https://example.com" } });
+  });
+  const all = await findings(alpha);
+  assert.deepEqual(failures(all), []);
+  assert.match(all.at(-1).notes.join(), /has no hash that can be checked/);
 });
 
 Deno.test("a log slipped in from another run of the same series is found", async () => {

@@ -45,6 +45,38 @@ Deno.test("an edit to what our log says of itself is found", () => {
   }
 });
 
+Deno.test("an edit to what our log kept of the opponent, or of a timeout, is found", () => {
+  const [survived, timedOut] = [scene().police, scene({ stopAfter: 6 }).police];
+  const resealOpening = ({ opponent_records: all }) => all[0] = resealed(all[0], { model: "x" });
+  const resealTurn = ({ opponent_records: all, opponent_turns: turns }) => {
+    all[2] = resealed(all[2], { intent: "lie" });
+    turns[1].commit = all[2].commit;
+  };
+  const edits = [
+    [survived, resealOpening, "tampered", "police", /other records of the thief/],
+    [survived, resealTurn, "tampered", "police", /other records of the thief/],
+    [survived, (log) => log.opponent_turns.pop(), "illegal", "police", /records survival/],
+    [
+      survived,
+      (log) => log.opponent_turns[2].claim_response.claim[0]++,
+      "illegal",
+      "thief",
+      /answered a claim at \[4, 1\] but sealed \[3, 1\]/,
+    ],
+    [timedOut, (log) => log.opponent_records = [], "incomplete", "thief", /no records/],
+    [timedOut, (log) => log.summary.result = "technical_loss", "illegal", "police", /timeout/],
+  ];
+  const found = edits.map(([evidence, edit]) => auditLog(savedLog(evidence, edit)).verdict);
+  assert.deepEqual(found.map(({ kind, by }) => [kind, by]), edits.map((edit) => edit.slice(2, 4)));
+  found.forEach(({ reason }, at) => assert.match(reason, edits[at][4]));
+});
+
+Deno.test("taking a block out of our log does not switch its checks off", () => {
+  for (const block of ["summary", "gridlock"]) {
+    assert.throws(() => savedLog(scene().police, (log) => delete log[block]), /but no/);
+  }
+});
+
 Deno.test("a file that is not a log is refused with the cause", () => {
   const text = JSON.stringify(savedLog(scene().police).document, null, 2);
   const files = [

@@ -105,6 +105,8 @@ function checkRows(result: Fields, logs: readonly LogFacts[], tally: Tally): voi
   const rows = new Map(rowsOf(result).map((row) => [numberOf(row), row])),
     seen = new Set<unknown>();
   const bothTeams = new Set(asList(result.groups)).size !== 1;
+  // Other teams confirm by looser rules, so for them it is only noted.
+  const isOurs = asFields(result.gridlock) !== null;
   for (const log of logs) {
     const { number } = log, row = rows.get(number), audit = asFields(row?.audit) ?? {};
     const says = (what: string): void => contradict(tally, number, `Sub-game ${number} ${what}.`);
@@ -129,10 +131,19 @@ function checkRows(result: Fields, logs: readonly LogFacts[], tally: Tally): voi
       says("has a log from another run than the result");
     }
     if (audit.log_verified === true && (audit.opponent_present === false || !log.confirmed)) {
-      tally.notes.push(
-        `Sub-game ${number} is reported as verified, though the opponent did not confirm it.`,
-      );
+      const what = "is reported as verified, though the opponent did not confirm it";
+      if (isOurs) says(what);
+      else tally.notes.push(`Sub-game ${number} ${what}.`);
     }
+  }
+  const doubted = [...rows.values()].find(({ audit }) => asFields(audit)?.log_verified === false);
+  if (isOurs && doubted && asFields(result.mutual_agreement)?.confirmed === true) {
+    const number = numberOf(doubted);
+    contradict(
+      tally,
+      number,
+      `The result is confirmed, though sub-game ${number} is not verified.`,
+    );
   }
   const unaudited = [...rows.values()].filter(({ audit, result }) =>
     asFields(audit)?.tampered === true && result === "timeout"

@@ -1,4 +1,5 @@
 /** What the four artifacts have in common. */
+import { asFields } from "../../audit/loose.ts";
 import { canonical } from "../../protocol/json.ts";
 import { sha256 } from "../../protocol/seal.ts";
 import { artifactName } from "./names.ts";
@@ -34,6 +35,11 @@ export function headerOf({ gameId, gameUid }: Series, purpose: string): Header {
 
 export function hashOf(value: unknown): string {
   return sha256(canonical(value));
+}
+
+/** A digest of a list of records that is quick to take, since each record's commit covers it. */
+export function commitsDigest(records: readonly unknown[]): string {
+  return hashOf(records.map((record) => asFields(record)?.commit ?? null));
 }
 
 /** With an offset and not `Z`, which Python before 3.11 cannot read. */

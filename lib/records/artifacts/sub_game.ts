@@ -5,7 +5,8 @@ import type { Verdict } from "../../audit/verdict.ts";
 import { type Result, type Role, winnerOf } from "../../chase/mod.ts";
 import { canonical, parseExact } from "../../protocol/json.ts";
 import { artifactName } from "./names.ts";
-import { agreedPart, FORMAT_VERSION, hashOf, headerOf, isoTime, TIMEZONE } from "./shared.ts";
+import { agreedPart, commitsDigest, FORMAT_VERSION, hashOf, headerOf } from "./shared.ts";
+import { isoTime, TIMEZONE } from "./shared.ts";
 import type { Series, SubGameReport } from "../series.ts";
 
 /** What the result needs to know of a sub-game. Plain data, small enough to keep for every one. */
@@ -96,6 +97,7 @@ export function logOf(series: Series, report: SubGameReport, summary: SubGameSum
       greeting_nonces: evidence.greetingNonces,
       belief_lock: series.beliefLock,
       played_result: evidence.result,
+      opponent_commits_sha256: commitsDigest(reveal?.records ?? []),
       remarks: report.remarks,
       verdict,
       checked: audit.checked,

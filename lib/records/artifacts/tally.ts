@@ -74,8 +74,10 @@ export function checkScores(result: Fields, scoring: Scoring, tally: Tally): voi
   if (stated !== rows.length) {
     contradict(tally, null, `The result counts ${stated} sub-games and lists ${rows.length}.`);
   }
-  const [ours, theirs] = Object.keys(asFields(rows[0]?.roles) ?? {});
-  if (theirs === undefined) {
+  const groups = new Set(asList(result.groups)?.flatMap((group) => asText(group) ?? []));
+  const teams = groups.size === 2 ? [...groups] : Object.keys(asFields(rows[0]?.roles) ?? {});
+  const [ours, theirs] = teams;
+  if (theirs === undefined || rows.length === 0) {
     tally.notes.push(
       "The result does not name two different teams, so its scores were not checked.",
     );
@@ -87,7 +89,9 @@ export function checkScores(result: Fields, scoring: Scoring, tally: Tally): voi
   const settled = rows.map((row, at) => settle(row, numberOf(row) ?? at + 1, scoring, pair, tally));
   tally.checked.push("scores");
   if (!settled.every((row) => row !== null)) return;
-  checkTotals(asFields(result.final_result) ?? {}, settled, scoring, pair, tally);
+  const final = asFields(result.final_result) ?? {};
+  checkTotals(final, settled, scoring, pair, tally);
+  for (const group of [ours, theirs]) checkUnhashedTotals(final, rows, group, tally);
   tally.checked.push("totals");
 }
 
@@ -106,6 +110,9 @@ function settle(
     return null;
   }
   let due = settledRow(scoring, pair, { number, role, result });
+  if (row.tie === true && due.winner_group !== null) {
+    contradict(tally, number, `Sub-game ${number} is called a tie, but a ${result} has a winner.`);
+  }
   const named = asText(row.winner_group);
   if (winnerOf(result) === null && (named === pair.ours || named === pair.theirs)) {
     tally.notes.push(`Sub-game ${number} scored nothing, but the result names a winner for it.`);
@@ -135,6 +142,29 @@ function checkTotals(
       const reason = `is ${shown(final[key])}, but its rows give ${shown(due[key])}`;
       contradict(tally, null, `The result's ${key} ${reason}.`);
     }
+  }
+}
+
+/** The totals that neither of the series' hashes covers. */
+function checkUnhashedTotals(
+  final: Fields,
+  rows: readonly Fields[],
+  group: string,
+  tally: Tally,
+): void {
+  const share = (byGroup: unknown): unknown => asFields(byGroup)?.[group];
+  const stated = asInteger(share(final.tokens_total_series));
+  const spent = rows.reduce((sum, row) => sum + (asInteger(share(row.tokens)) ?? NaN), 0);
+  if (stated !== null && !Number.isNaN(spent) && stated !== spent) {
+    const reason = `is ${stated} for ${shown(group)}, but its rows give ${spent}`;
+    contradict(tally, null, `The result's tokens_total_series ${reason}.`);
+  }
+  if (share(final.diversity_reward_applied) === true && final.winner_group !== group) {
+    contradict(
+      tally,
+      null,
+      `The result gives the diversity reward to ${shown(group)}, who did not win.`,
+    );
   }
 }
 

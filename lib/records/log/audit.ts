@@ -6,7 +6,7 @@ import { type Result, RESULTS, rival, winnerOf } from "../../chase/mod.ts";
 import { spaced } from "../../protocol/json.ts";
 import { sha256 } from "../../protocol/seal.ts";
 import { printable } from "../../text.ts";
-import { hashOf } from "../artifacts/shared.ts";
+import { commitsDigest, hashOf } from "../artifacts/shared.ts";
 import type { Log } from "./mod.ts";
 
 const TERMS_NOTES: Partial<Record<Log["termsFrom"], string>> = {
@@ -26,7 +26,8 @@ export function auditLog(log: Log, partner: Log | null = null): Audit {
   // These come last because they cannot name a step.
   const verdict = audit.verdict.kind !== "verified"
     ? audit.verdict
-    : summaryFault(log) ?? digestFault(log, checked, notes) ?? audit.verdict;
+    : summaryFault(log) ?? digestFault(log, checked, notes) ?? keptRevealFault(log) ??
+      audit.verdict;
   return { verdict, checked, notes };
 }
 
@@ -36,7 +37,10 @@ function judgeTogether(log: Log, partner: Log): Audit {
     ? alone
     : judge(joined(log.dossier, partner.dossier));
   // Records handed over afterwards do not make up for a reveal withheld in play.
-  const { verdict } = alone.verdict.kind === "verified" ? whole : alone;
+  // Where both find a breach, the two logs together are the better witness of what it was.
+  const { kind } = alone.verdict;
+  const yields = kind === "verified" || (kind === "illegal" && whole.verdict.kind === "illegal");
+  const { verdict } = yields ? whole : alone;
   return { verdict, checked: [...whole.checked, "both logs"], notes: whole.notes };
 }
 
@@ -61,6 +65,10 @@ function summaryFault({ document, dossier: { holder, sides }, result }: Log): Fa
   }
   if (isOurs && result === "tamper_forfeit") {
     return contradicts("records tamper_forfeit, but every record holds");
+  }
+  const played = asText(asFields(document.gridlock)?.played_result) ?? result;
+  if (played !== result) {
+    return contradicts(`records ${result}, but play ended in ${printable(played!, 40)}`);
   }
   const winner = winnerOf(result as Result), named = asRole(summary.winner_role);
   if (winner !== null && named !== null && named !== winner) {
@@ -87,6 +95,19 @@ function digestFault({ document, dossier }: Log, checked: string[], notes: strin
   checked.push("digest");
   const deed = "'s records are not the ones that the log's mutual_agreement.sha256 covers";
   return holds ? null : fault("tampered", dossier.holder, null, deed);
+}
+
+/** No live turn vouches for the opponent's step 0, so our log keeps a digest of the whole reveal. */
+function keptRevealFault({ document, dossier: { holder, sides } }: Log): Fault | null {
+  const stated = asText(asFields(document.gridlock)?.opponent_commits_sha256),
+    other = rival(holder);
+  if (stated === null || stated === commitsDigest(sides[other].records ?? [])) return null;
+  return fault(
+    "tampered",
+    holder,
+    null,
+    `'s log holds other records of the ${other} than it received`,
+  );
 }
 
 /** What a one-sided log says of an opponent whose records it did not keep. */

@@ -114,8 +114,10 @@ function configFactsOf(path: string, config: Fields, log: Log | undefined): Conf
     ORIGINAL_VERSIONS.some((schema_version) => sha256 === hashOf({ ...agreed, schema_version })) ||
     sha256 === hashOf({ ...agreed, _note: config._note }) || sha256 === hashOf(config.terms);
   const terms = log?.termsFrom === "log" ? termsIn(config) : null;
+  const isLeagues = sha256 !== null && !("terms" in config) && "config_name" in config &&
+    asFields(config.links)?.config !== undefined;
   const state = !holds
-    ? (sha256 === null || "terms" in config || !("config_name" in config) ? "foreign" : "altered")
+    ? (isLeagues ? "altered" : "foreign")
     : (terms && canonical(terms) !== canonical(log!.dossier.terms) ? "other terms" : "holds");
   const number = asInteger(config.sub_game_number);
   return {

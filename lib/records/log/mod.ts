@@ -3,7 +3,7 @@
  *
  * @example
  * const log = readLog(path);
- * const { verdict } = auditLog(log); // log_audit.ts
+ * const { verdict } = auditLog(log); // log/audit.ts
  * const { police, thief } = stepsOf(log.dossier); // audit/mod.ts
  */
 import { basename, dirname, join } from "node:path";
@@ -57,6 +57,10 @@ export function readLogs(
       `The log has format ${format}, not ${FORMAT_VERSION}. Update Gridlock to read it.`;
     throw new UnreadableFile(path, reason);
   }
+  const lacking = blockLackingIn(document);
+  if (lacking !== null) {
+    throw new UnreadableFile(path, `It has the turns of a Gridlock log, but no ${lacking} block.`);
+  }
   const parts = document.summary === undefined ? partsOf(records) : [{ number: null, records }];
   if (parts.length > MAX_SUB_GAMES_IN_FILE) {
     throw new UnreadableFile(
@@ -65,6 +69,12 @@ export function readLogs(
     );
   }
   return parts.map((part) => logOf(path, document, part, config));
+}
+
+/** Without either block our log would be read as another team's, and most of it go unchecked. */
+function blockLackingIn(document: Fields): string | null {
+  const hasTurns = asList(document.opponent_turns)?.some((turn) => "scent" in Object(turn));
+  return hasTurns ? ["summary", "gridlock"].find((key) => !asFields(document[key])) ?? null : null;
 }
 
 /** A broken config is the series' fault to report; the log can be read without it. */

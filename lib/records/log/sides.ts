@@ -46,6 +46,7 @@ export function sidesOf(
   const total = (check: unknown): number | null => asInteger(asFields(check)?.total_steps);
   const ownTotal = total(audit?.self_check), isOurs = asFields(document.gridlock) !== null;
   const revealed = asList(document.opponent_records);
+  const wasPlayedOut = result === "capture" || result === "survival";
   const own: Side = {
     records,
     turns: isOurs ? turnsIn(document.turns, role) : null,
@@ -54,7 +55,8 @@ export function sidesOf(
     declared: { turns: ownTotal === null ? null : asInteger(summary.steps), records: ownTotal },
   };
   const other: Side = {
-    records: isOurs || revealed?.length ? revealed : null,
+    // With no live turns to go by, the empty list of an abandoned sub-game says nothing at all.
+    records: isOurs || wasPlayedOut || revealed?.length ? revealed : null,
     turns: isOurs ? turnsIn(document.opponent_turns, rival(role)) : null,
     claim: asText(audit?.opponent_result_claim),
     declared: { turns: null, records: total(audit?.opponent) },
