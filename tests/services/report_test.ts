@@ -272,6 +272,33 @@ teamTest("two senders at once mail one report", FRIENDLY, async (us) => {
   assert.equal(us.google.mails.length, 1);
 });
 
+teamTest("a mail that is still on its way cannot be declared missing", COUNTED, async (us) => {
+  const path = us.play(), held = Promise.withResolvers();
+  us.google.onSend.push(held.resolve);
+  const first = send(us, path, counted), response = await held.promise;
+  const second = await send(us, path, { ...counted, missingFromSent: true });
+  response.writeHead(200, { "content-type": "application/json" }).end('{"id": "1"}');
+  assert.deepEqual([(await first).kind, second.kind], ["sent", "failed"]);
+  assert.equal(us.google.mails.length, 1);
+});
+
+teamTest("nothing is sent that could not be written down", FRIENDLY, async (us) => {
+  Deno.writeTextFileSync(us.env.XDG_STATE_HOME, "");
+  await assert.rejects(send(us, us.play(), friendly), /Nothing was sent.*cannot be written/);
+  assert.deepEqual(us.google.paths, []);
+});
+
+teamTest("the other team's result of a series is not mailed as ours", COUNTED, async (us) => {
+  const path = us.play();
+  assert.equal((await send(us, path, counted)).kind, "sent");
+  us.configure(COUNTED);
+  const theirs = JSON.parse(Deno.readTextFileSync(path));
+  theirs.gridlock.group_id = "them";
+  Deno.writeTextFileSync(path, JSON.stringify(theirs));
+  await refused(send(us, path, counted), /the report of them, and we are us/);
+  assert.equal(us.google.mails.length, 1);
+});
+
 teamTest("an opponent's id stays text in the subject and the file name", FRIENDLY, async (us) => {
   const theirs = '../x"\r\nBcc: spy@example.com';
   const each = () => ({ role: "thief", result: "capture" });

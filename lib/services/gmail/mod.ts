@@ -18,7 +18,7 @@ export type Delivery =
 
 /** Told of each attempt while there is still time to write it down. */
 export interface Witness {
-  /** Throws a `UserError` to stop the attempt. */
+  /** Throws to stop the attempt. */
   leaving(): void;
   /** The attempt certainly sent nothing. */
   returned(): void;

@@ -5,7 +5,7 @@ import type { Settings } from "../../settings/settings.ts";
 import { messageOf } from "../../text.ts";
 import { disarm, proveWritable, record } from "./ledger.ts";
 import { mailFor } from "./mail.ts";
-import { claim, markSent, release } from "./outbox.ts";
+import { markMail, reserve } from "./outbox.ts";
 import { readSeries, type SavedSeries } from "./result.ts";
 import { type Assurances, LOOK_IN_SENT, objection } from "./rules.ts";
 import { settingsObjection, startObjection } from "./rules.ts";
@@ -65,20 +65,25 @@ export async function sendReport(
   series: SavedSeries,
   said: Assurances,
 ): Promise<Reported> {
+  // Held until Gmail has answered, so that no other sender judges by a state that is about to change.
+  using reservation = reserve(series);
+  if (reservation === null) {
+    return { kind: "failed", detail: "Another Gridlock process is mailing this series right now." };
+  }
   const cause = objection(settings, series, said);
   if (cause !== null) return { kind: "refused", detail: `Not mailed. ${cause}` };
   const note = (mail: LedgerEntry["mail"]): void => {
+    markMail(series, mail);
     if (series.counted) record(settings.paths.ledger!, series, mail);
   };
   // The series counts from here on, whether or not its mail leaves.
   note("unsent");
-  if (said.missingFromSent) release(series);
 
   const mail = mailFor(series, settings.email.recipients);
   const { send } = await import("../gmail/mod.ts");
   const delivery = await send(mail, settings.limits.gmail, {
-    leaving: () => (claim(series), note("unknown")),
-    returned: () => (note("unsent"), release(series)),
+    leaving: () => note("unknown"),
+    returned: () => note("unsent"),
   });
   if (delivery.kind !== "sent") {
     const state = delivery.kind === "unsent" ? "Nothing was sent." : LOOK_IN_SENT;
@@ -86,7 +91,6 @@ export async function sendReport(
   }
   const sent = `Mailed the report to ${mail.to.join(", ")}.`;
   try {
-    markSent(series);
     note("sent");
     if (!series.counted) return { kind: "sent", detail: sent };
     disarm(settings.paths.config!);
@@ -97,8 +101,8 @@ export async function sendReport(
   }
 }
 
-function commandFor({ paths }: Settings, { path }: SavedSeries): string {
+function commandFor({ paths }: Settings, { path, ours }: SavedSeries): string {
   const quoted = (word: string): string => /^[\w./:\\-]+$/.test(word) ? word : `"${word}"`;
   const config = paths.config === null ? "" : ` --config ${quoted(paths.config)}`;
-  return `gridlock report ${quoted(path)}${config}`;
+  return `gridlock report ${quoted(path)}${config} --group ${quoted(ours)}`;
 }

@@ -2,12 +2,13 @@
  * This user's record of every report handed to Gmail, one file for each series. It is kept apart
  * from logs and settings, so that copying or deleting those cannot lead to a second mail.
  */
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { writeAtomically } from "../../records/files.ts";
 import { stateFolder } from "../../records/folders.ts";
+import { messageOf } from "../../text.ts";
 import type { SavedSeries } from "./result.ts";
 
 const Slip = z.object({
@@ -25,7 +26,7 @@ export function slipPath(fingerprint: string): string {
   return join(outbox(), `${fingerprint}.json`);
 }
 
-/** What became of a series' mail. A slip that a crash cut short still shows an attempt. */
+/** What became of a series' mail. A slip that cannot be read still shows an attempt. */
 export function mailState({ fingerprint }: SavedSeries): Slip["mail"] | "unsent" {
   const path = slipPath(fingerprint);
   return existsSync(path) ? readSlip(path)?.mail ?? "unknown" : "unsent";
@@ -38,40 +39,32 @@ export function countedSlips(groupId: string): Slip[] {
     .filter((slip) => slip.counted && slip.group_id === groupId);
 }
 
-/** Takes the one right to mail a series. Of two processes, only one can create the file. */
-export function claim(series: SavedSeries): void {
-  Deno.mkdirSync(outbox(), { recursive: true });
-  const path = slipPath(series.fingerprint);
+/**
+ * Takes the sole right to mail a series, until it is disposed of or the process dies. Null if
+ * another sender has it.
+ */
+export function reserve({ fingerprint }: SavedSeries): Disposable | null {
+  let file: Deno.FsFile;
   try {
-    writeFileSync(path, slipText(series, "unknown"), { flag: "wx", flush: true });
+    Deno.mkdirSync(outbox(), { recursive: true });
+    file = Deno.openSync(join(outbox(), `${fingerprint}.lock`), { create: true, write: true });
   } catch (error) {
-    if ((error as { code?: string }).code !== "EEXIST") throw error;
-    throw new UserError("Another Gridlock process has just taken this series to mail it.");
+    throw new UserError(`Nothing was sent, as ${outbox()} cannot be written: ${messageOf(error)}`);
   }
+  if (file.tryLockSync(true)) return file;
+  file.close();
+  return null;
 }
 
-export function release(series: SavedSeries): void {
-  rmSync(slipPath(series.fingerprint), { force: true });
-}
-
-export function markSent(series: SavedSeries): void {
-  writeAtomically(slipPath(series.fingerprint), slipText(series, "sent"));
+export function markMail(series: SavedSeries, mail: Slip["mail"] | "unsent"): void {
+  const { ours: group_id, theirs: opponent_id, counted, fingerprint } = series;
+  if (mail === "unsent") return rmSync(slipPath(fingerprint), { force: true });
+  const slip: Slip = { version: 1, group_id, opponent_id, counted, fingerprint, mail };
+  writeAtomically(slipPath(fingerprint), `${JSON.stringify(slip)}\n`);
 }
 
 function outbox(): string {
   return join(stateFolder(), "outbox");
-}
-
-function slipText({ ours, theirs, counted, fingerprint }: SavedSeries, mail: Slip["mail"]): string {
-  const slip: Slip = {
-    version: 1,
-    group_id: ours,
-    opponent_id: theirs,
-    counted,
-    fingerprint,
-    mail,
-  };
-  return `${JSON.stringify(slip)}\n`;
 }
 
 function readSlip(path: string): Slip | null {

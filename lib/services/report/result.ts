@@ -45,14 +45,16 @@ export interface SavedSeries {
   readonly result: z.output<typeof Result>;
   /** The whole file as canonical JSON, which is what is mailed. */
   readonly canonical: string;
+  /** The team that wrote it, and the team that is asking to mail it. */
   readonly ours: string;
+  readonly sender: string;
   readonly theirs: string;
   readonly counted: boolean;
   /** The same for a copy of the file, and different for a replay against the same team. */
   readonly fingerprint: string;
 }
 
-/** `groupId` says which side is ours in a result that another program wrote. */
+/** `groupId` is who we are, which also says which side is ours in a result that another program wrote. */
 export function readSeries(path: string, groupId: string): SavedSeries {
   const text = readText(path, MAX_BYTES);
   let result: SavedSeries["result"], whole: string;
@@ -74,7 +76,7 @@ export function readSeries(path: string, groupId: string): SavedSeries {
   const starts = result.sub_games.map((row) => row.started_at ?? null);
   const fingerprint = sha256(canonical([ours, result.game_id, result.game_uid, starts]));
   const counted = result.league?.counted ?? false;
-  return { path, result, canonical: whole, ours, theirs, counted, fingerprint };
+  return { path, result, canonical: whole, ours, sender: groupId, theirs, counted, fingerprint };
 }
 
 /** Whether the scores still give the hash that was stored with them. */

@@ -74,11 +74,21 @@ export function objection(
   series: SavedSeries,
   said: Assurances,
 ): string | null {
-  return repeatObjection(settings, series, said) ??
+  return authorObjection(series) ??
+    repeatObjection(settings, series, said) ??
     kindObjection(series, said) ??
     settingsObjection(settings, said.counted) ??
     resultObjection(series, said) ??
     (series.counted ? countedObjection(settings, series) : friendlyObjection(settings, series));
+}
+
+/** The other team's result has our file's name, and mailing it would report the series twice. */
+function authorObjection({ ours, sender }: SavedSeries): string | null {
+  if (ours === sender) return null;
+  return `This is the report of ${
+    printable(ours)
+  }, and we are ${sender}. Each team mails its own. ` +
+    "If that is us, say so with --group.";
 }
 
 function repeatObjection(settings: Settings, series: SavedSeries, said: Assurances): string | null {
