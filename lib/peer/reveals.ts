@@ -43,7 +43,9 @@ function standingOf(peer: Peer, reveal: NumberedReveal): "bound" | "presumed" | 
 
 function isBound({ game }: Peer, reveal: Reveal): boolean {
   const revealed = new Set(commitsIn(reveal));
-  return [...game.received, ...game.early].some((turn) => revealed.has(turn.commit));
+  // A turn that came before their greeting may be from a sub-game that we had given up on.
+  const early = game.theirGreeting === null ? [] : game.early;
+  return [...game.received, ...early].some((turn) => revealed.has(turn.commit));
 }
 
 function commitsIn({ records }: Reveal): string[] {

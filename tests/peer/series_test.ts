@@ -245,3 +245,17 @@ Deno.test("an audit for another sub-game is not taken, under any spelling of its
     assert.equal(ours.peer.game.reveal, null);
   }
 });
+
+Deno.test("an opponent that is a sub-game behind is not judged on that one's turn and audit", () => {
+  const ours = new ScriptedPeer("police", { terms, roleOrder: "first_half" });
+  ours.greet();
+  ours.wait(180_000);
+  const late = seal({ step: 1, sub_game: 1, position: [3, 3] }, "late");
+  ours.receive("receive_turn", { step: 1, sender: "thief", commit: late.commit });
+  ours.audit("timeout", { records: [late] });
+  ours.greet();
+  ours.turn([3, 3]);
+  ours.move("STAY");
+  ours.wait(180_000);
+  assert.deepEqual(resultsOf(ours), ["timeout verified", "timeout verified"]);
+});
