@@ -290,3 +290,23 @@ Deno.test("a folder large enough for Workers is answered in order", async () => 
   assert.deepEqual(lines.map(({ path }) => basename(path)), names);
   assert.deepEqual([code, failures(lines)], [2, [lines[700]]]);
 });
+
+Deno.test("a series' files named one by one, as by a shell's *, are checked as their folder is", async () => {
+  using folder = scratch();
+  const [alpha] = writeGames(folder.path, SHORT);
+  const files = Array.from(Deno.readDirSync(alpha), ({ name }) => `${alpha}/${name}`).sort();
+  assert.deepEqual(await findings(...files), await findings(alpha));
+  assert.deepEqual(await findings(alpha, ...files), await findings(alpha));
+  assert.equal((await gridlock(["replay", ...files])).code, 0);
+  edit(`${alpha}/${RESULT}`, (result) => result.final_result.total_score.alpha++);
+  const failed = failures(await findings(...files));
+  assert.deepEqual(failed.map(({ path }) => basename(path)), [RESULT]);
+});
+
+Deno.test("a result named without its logs is unreadable, and points to its folder", async () => {
+  using folder = scratch();
+  const [alpha] = writeGames(folder.path, SHORT);
+  const { code, lines } = await json(`${alpha}/${RESULT}`);
+  const reason = `This is a series' result, not a log. Name its folder: ${alpha}`;
+  assert.deepEqual([code, lines.map((line) => line.reason)], [2, [reason]]);
+});

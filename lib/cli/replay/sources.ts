@@ -8,9 +8,10 @@ import { type Log, readLogs } from "../../records/log/mod.ts";
 import { auditLog } from "../../records/log/audit.ts";
 import { attempt } from "../../records/log/file.ts";
 import { authorOf, matchUp, sameRun } from "../../records/log/pairs.ts";
-import { type ArtifactSet, findSets, type Found } from "../../records/log/sets.ts";
+import type { ArtifactSet, Found } from "../../records/log/sets.ts";
 import type { Source } from "../../replay/mod.ts";
 import { count, grouped } from "../../text.ts";
+import { namedSets } from "../named_sets.ts";
 
 /** A replay holds every sub-game in memory. */
 export const MAX_REPLAY_LOGS = 1000;
@@ -22,7 +23,7 @@ export interface Shelf {
 
 /** Without `paths`, the series in `logs` that was written last. */
 export function readSources(paths: readonly string[]): Shelf {
-  const found = findSets(paths.length > 0 ? paths : ["logs"]), misses = [...found.misses];
+  const found = namedSets(paths.length > 0 ? paths : ["logs"]), misses = [...found.misses];
   const played = found.sets.filter(({ logs }) => logs.length > 0);
   const sets = paths.length > 0 ? played : latestOf(played);
   const files = sets.flatMap(pathsOf);

@@ -2,7 +2,8 @@
 import { type Account, checkSeries } from "../../records/artifacts/check.ts";
 import { type Finding, type SubGameFiles, unreadable } from "../../records/log/check.ts";
 import { type Author, matchUp } from "../../records/log/pairs.ts";
-import { type ArtifactSet, findSets } from "../../records/log/sets.ts";
+import type { ArtifactSet } from "../../records/log/sets.ts";
+import { namedSets } from "../named_sets.ts";
 import type { ProgressBar } from "../progress.ts";
 import { type Crew, crewFor } from "./tasks.ts";
 
@@ -16,7 +17,7 @@ export async function* verify(
   paths: readonly string[],
   progress: ProgressBar,
 ): AsyncGenerator<Report> {
-  const { sets, misses } = findSets(paths);
+  const { sets, misses } = namedSets(paths);
   yield { files: misses.map(({ path, reason }) => unreadable(path, reason)), series: null };
   const total = sets.reduce((sum, { logs }) => sum + logs.length, 0);
   using crew = crewFor(total);
@@ -29,11 +30,18 @@ export async function* verify(
     });
     const series = isLast ? checkSeries(accounts) : [];
     for (const [team, { findings }] of teams.entries()) {
-      yield { files: findings, series: isLast && accounts[team].set.whole ? series[team] : null };
+      yield { files: findings, series: isLast && isSeries(accounts[team]) ? series[team] : null };
     }
     done += input.filter(({ log }) => log !== null).length;
     progress.update(done, total, "logs");
   }
+}
+
+/** A game on its own, as the arena saves them, has nothing to add up and lacks nothing. */
+function isSeries({ set, logs }: Account): boolean {
+  const alone = set.logs.length === 1 && logs.length <= 1 && set.configs.length === 0 &&
+    set.result === null && set.declaration === null;
+  return set.whole && !alone;
 }
 
 /** Only a series name that occurs in several folders can have two sides. */
