@@ -1,10 +1,11 @@
 import "../../ui/environment.ts";
 import { UserError } from "../errors.ts";
-import { exists, writeAtomically } from "../records/files.ts";
+import { exists } from "../records/files.ts";
 import { type Replay, replaysOf } from "../replay/mod.ts";
-import { count, messageOf, printable } from "../text.ts";
+import { count, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import { isDuelPath, replayDuel } from "./duel/replay.ts";
+import { writePage } from "./output.ts";
 import { progressBar } from "./progress.ts";
 import { readSources } from "./replay/sources.ts";
 import type { spec } from "./specs/replay.ts";
@@ -23,7 +24,7 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 
   const { sources, misses } = readSources(operands);
   const replays = replaysOf(sources);
-  if (replays.length > 0) await (html === undefined ? show(replays) : writePage(replays, html));
+  if (replays.length > 0) await (html === undefined ? show(replays) : publish(replays, html));
   // Last, because the screen would hide them.
   for (const { path, reason } of misses) {
     console.error(printable(`Cannot read ${path}. ${reason}`, 4096));
@@ -42,16 +43,11 @@ async function show(replays: readonly Replay[]): Promise<void> {
   });
 }
 
-async function writePage(replays: readonly Replay[], path: string): Promise<void> {
+async function publish(replays: readonly Replay[], path: string): Promise<void> {
   const { replayPage } = await import("../../ui/replay/page.ts");
   const progress = progressBar("Analysing");
   let analysed = 0;
   const page = replayPage(replays, () => progress.update(++analysed, replays.length));
   progress.clear();
-  try {
-    writeAtomically(path, page);
-  } catch (error) {
-    throw new UserError(`Cannot write ${path}: ${messageOf(error)}`);
-  }
-  console.log(`Wrote ${count(replays.length, "sub-game")} to ${printable(path, 4096)}.`);
+  writePage(path, page, count(replays.length, "sub-game"));
 }

@@ -5,13 +5,13 @@ import { lateGuarantee } from "../engine/solver/playbook.ts";
 import { searchProofs, type Solution } from "../engine/solver/search.ts";
 import { UserError } from "../errors.ts";
 import { rulesOf } from "../protocol/terms.ts";
-import { writeAtomically } from "../records/files.ts";
 import { preparePlaybook } from "../records/playbook/mod.ts";
 import { loadSettings } from "../settings/load.ts";
-import { count, messageOf, printable } from "../text.ts";
+import { count, printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
+import { writeOutput } from "./output.ts";
 import { progressBar } from "./progress.ts";
-import { check, describeTerms } from "./solve/check.ts";
+import { check, describeTerms, mayReplace } from "./solve/check.ts";
 import type { spec } from "./specs/solve.ts";
 
 type Options = Arguments<typeof spec>["options"];
@@ -24,6 +24,11 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     const clash = SEARCH_OPTIONS.find((name) => options[name]);
     if (clash) throw new UserError(`--check searches for nothing, so leave out --${clash}.`);
     return check(options.check, options.config === undefined ? null : agreed(), options.json);
+  }
+  if (options.certificate !== undefined && !mayReplace(options.certificate)) {
+    throw new UserError(
+      `--certificate would overwrite ${options.certificate}, which is not one: name another file.`,
+    );
   }
   const rules = agreed(), began = performance.now();
   const solution = search(rules, options);
@@ -92,12 +97,7 @@ function describeResult(
 /** One position a line, so that the file can be read and searched. */
 function writeCertificate(path: string, rules: Rules, solution: Solution): void {
   const text = JSON.stringify(certificateOf(rules, solution)).replaceAll('{"barriers":', "\n$&");
-  try {
-    writeAtomically(path, `${text}\n`);
-  } catch (error) {
-    const cause = messageOf(error);
-    throw new UserError(printable(`Cannot write the certificate to ${path}: ${cause}`, 500));
-  }
+  writeOutput(path, `${text}\n`);
 }
 
 /** Fills the cache, and returns the guarantee for late scent if the board has one. */

@@ -78,3 +78,19 @@ Deno.test("solve --prepare fills the cache, reuses it, and mends a damaged file"
   assert.equal(unwritable.code, 2);
   assert.match(unwritable.stderr, /Cannot prepare the police: /);
 });
+
+Deno.test("solve --certificate replaces a certificate, and no other file", async () => {
+  using folder = scratch();
+  const write = (name) =>
+    gridlock(["solve", "--within", "24", "--certificate", name], { cwd: folder.path });
+  Deno.writeTextFileSync(`${folder.path}/game.json`, "{}");
+  const { code, stdout, stderr } = await write("game.json");
+  assert.deepEqual([code, stdout, Deno.readTextFileSync(`${folder.path}/game.json`)], [
+    2,
+    "",
+    "{}",
+  ]);
+  assert.match(stderr, /would overwrite game\.json/);
+  assert.match((await write("game.json/proof.json")).stderr, /game\.json is not a folder/);
+  assert.deepEqual([(await write("proof.json")).code, (await write("proof.json")).code], [0, 0]);
+});

@@ -1,8 +1,7 @@
-import { UserError } from "../../errors.ts";
-import { writeAtomically } from "../../records/files.ts";
 import { duelFilesAt } from "../../table/duel/paths.ts";
-import { count, messageOf, printable } from "../../text.ts";
+import { count } from "../../text.ts";
 import type { ExitStatus } from "../command.ts";
+import { writePage } from "../output.ts";
 
 /** Whether `path` is a transcript, a duel's manifest, or a folder of either. */
 export function isDuelPath(path: string): boolean {
@@ -17,12 +16,7 @@ export async function replayDuel(
   const rounds = (await import("../../table/duel/rounds.ts")).readRounds(paths);
   if (html !== undefined) {
     const page = (await import("../../../ui/duel/page.ts")).duelPage(rounds);
-    try {
-      writeAtomically(html, page);
-    } catch (error) {
-      throw new UserError(`Cannot write ${html}: ${messageOf(error)}`);
-    }
-    console.log(`Wrote ${count(rounds.length, "game")} to ${printable(html, 4096)}.`);
+    writePage(html, page, count(rounds.length, "game"));
   } else if (Deno.stdout.isTerminal() && Deno.stdin.isTerminal()) {
     await (await import("../../../ui/duel/mod.ts")).showDuel(rounds);
   } else {

@@ -6,6 +6,7 @@ import {
 } from "../../engine/solver/certificate.ts";
 import { checkCertificate, rulesIn } from "../../engine/solver/certificate.ts";
 import { UserError } from "../../errors.ts";
+import { exists } from "../../records/files.ts";
 import { readText } from "../../settings/source.ts";
 import { count, messageOf, printable } from "../../text.ts";
 import type { ExitStatus } from "../command.ts";
@@ -34,6 +35,14 @@ export function check(path: string, agreed: Rules | null, json = false): ExitSta
         `${count(moves, "move")}, with at most ${count(barriers, "barrier")}.`,
   );
   return 0;
+}
+
+/** Whether writing a certificate to `path` would lose nothing but an earlier certificate. */
+export function mayReplace(path: string): boolean {
+  if (!exists(path)) return true;
+  if (!Deno.statSync(path).isFile) return false;
+  const text = readText(path, MAX_BYTES);
+  return text === "" || text.includes('"police_moves"');
 }
 
 export function describeTerms({ size, barrierQuota, start }: Rules): string {
