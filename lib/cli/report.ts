@@ -13,6 +13,8 @@ import { printable } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import type { spec } from "./specs/report.ts";
 
+const PRACTICE_RESULT = /^result_(sparring-vs-.+|.+-vs-sparring)\.json$/;
+
 export async function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
   const settings = loadSettings({ config: options.config, counted: options.counted });
   if (options["sign-in"] && options.send) throw new UserError("Sign in first, and then --send.");
@@ -56,9 +58,11 @@ async function signInWith(settings: Settings, given?: string): Promise<ExitStatu
 function resultIn(path: string): string {
   if (!exists(path)) throw new UserError(`There is no ${path}.`);
   if (!Deno.statSync(path).isDirectory) return path;
-  const results = Array.from(Deno.readDirSync(path), ({ name }) => name)
-    .filter((name) => parseArtifactName(name)?.kind === "result")
-    .sort().map((name) => join(path, name));
+  const names = Array.from(Deno.readDirSync(path), ({ name }) => name)
+    .filter((name) => parseArtifactName(name)?.kind === "result");
+  // A team practises first, and that result stays beside the real one.
+  const real = names.filter((name) => !PRACTICE_RESULT.test(name));
+  const results = (real.length > 0 ? real : names).sort().map((name) => join(path, name));
   if (results.length === 1) return results[0];
   throw new UserError(
     results.length === 0

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { relaunch } from "../../lib/cli/relaunch.ts";
 import { ACCOUNT, CLIENT, gmailError, SCOPE } from "../services/google_stand_in.ts";
 import { COUNTED, team } from "../services/report_support.ts";
@@ -22,6 +22,19 @@ Deno.test("report shows the very mail that --send sends, and each ending has its
   const [to, subject, , , body] = shown.stdout.split("\n");
   assert.deepEqual([to, subject], [`To: ${headers.to}`, `Subject: ${headers.subject}`]);
   assert.equal(body, parts[0].body);
+});
+
+Deno.test("in a folder, report passes over practice and guesses among no other results", async () => {
+  await using us = await team(COUNTED);
+  const path = us.play(), beside = (name) => join(dirname(path), name);
+  Deno.writeTextFileSync(beside("result_alpha-vs-sparring.json"), "{}");
+  Deno.writeTextFileSync(beside("result_sparring-vs-zulu.json"), "{}");
+  const [byFolder, byName] = await Promise.all(
+    [dirname(path), path].map((p) => report(us, p).done),
+  );
+  assert.deepEqual([byFolder.code, byFolder.stdout], [0, byName.stdout]);
+  Deno.writeTextFileSync(beside("result_alpha-vs-zulu.json"), "{}");
+  assert.match((await report(us, dirname(path)).done).stderr, /several results/);
 });
 
 Deno.test("a process killed while Gmail has its mail leaves no way to mail it again", async () => {
