@@ -47,7 +47,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command>>> = {
 };
 
 async function main([name = "--help", ...args]: readonly string[]): Promise<ExitStatus> {
-  if (name === "--version" || name === "-V") return print(VERSION);
+  if (["--version", "-V", "-v", "version"].includes(name)) return print(VERSION);
   if (name === "help" && args.length > 0) return main([args[0], "--help"]);
   if (name === "help" || asksForHelp(name)) return print(programHelp(SPECS));
   // The sparring partner that `play` starts, which is no command for users.

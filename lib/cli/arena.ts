@@ -61,6 +61,9 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
     if (options.json) console.log(jsonLine(conditions, outcome));
   }
   if (!options.json) console.log(textReport(conditions, outcomes));
+  if (saving !== null && outcomes.every(({ saved }) => saved.length === 0)) {
+    console.error(`There were no ${wanted}, so nothing was saved.`);
+  }
   return outcomes.some(({ tally }) => tally.faults > 0) ? 1 : 0;
 }
 

@@ -4,7 +4,7 @@ import { exists } from "../records/files.ts";
 import { groupId, parseGroupId } from "../settings/fields.ts";
 import { STOCK_TEAMS } from "../settings/settings.ts";
 import { JOURNAL_GITIGNORE, settingsFiles } from "../settings/template.ts";
-import { messageOf, printable } from "../text.ts";
+import { printable, systemCause } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import type { spec } from "./specs/init.ts";
 
@@ -20,6 +20,9 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
       : parseGroupId(options.group),
     port: options.port ?? stock.port,
   });
+  if (exists(folder) && !Deno.statSync(folder).isDirectory) {
+    throw new UserError(`${folder} is a file. init takes the folder to write.`);
+  }
   if (exists(join(folder, "game.toml"))) {
     throw new UserError(`${folder} already holds a game.toml, and init overwrites nothing.`);
   }
@@ -32,7 +35,7 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
       console.log(place(join("logs", ".gitignore"), JOURNAL_GITIGNORE));
     }
   } catch (error) {
-    throw new UserError(`Cannot write to ${folder}: ${messageOf(error)}.`);
+    throw new UserError(`Cannot write to ${folder}: ${systemCause(error)}.`);
   }
   const next = `Edit ${join(folder, "game.toml")}, then run: gridlock doctor --config ${folder}`;
   console.log(`\n${printable(next)}`);

@@ -1,7 +1,7 @@
 import { parse as parseJsonTree, type ValueNode } from "@humanwhocodes/momoa";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { UserError } from "../errors.ts";
-import { messageOf, printable } from "../text.ts";
+import { messageOf, printable, systemCause } from "../text.ts";
 
 export type KeyPath = readonly PropertyKey[];
 
@@ -66,7 +66,7 @@ export function readText(path: string, maxBytes: number = MAX_BYTES): string {
   } catch (error) {
     const cause = error instanceof TypeError
       ? "it is not UTF-8. Save it as UTF-8"
-      : messageOf(error);
+      : systemCause(error);
     throw new UserError(`Cannot read ${path}: ${cause}.`);
   }
 }

@@ -54,6 +54,9 @@ Deno.test("arena saves games as logs that verify and replay open", async () => {
   );
   const verdicts = rowsOf(await inFolder(folder, "verify", "--json")).map((row) => row.verdict);
   assert.deepEqual(verdicts, Array(4).fill("verified"));
+  const { stdout } = await inFolder(folder, "verify");
+  assert.match(stdout, /\nFiles: 4 verified\.\n$/);
+  assert.doesNotMatch(stdout, /Missing/);
   assert.equal((await inFolder(folder, "replay", saved[0])).code, 0);
 });
 
@@ -65,6 +68,12 @@ Deno.test("arena saves the first few games of one ending, and archives earlier l
   assert.equal(first.length, 5);
   await arena(folder, line);
   assert.equal([...Deno.readDirSync(join(folder.path, "logs/arena/archive"))].length, 5);
+});
+
+Deno.test("arena says so when no game ended in the way to be saved", async () => {
+  using folder = scratch();
+  const { code, stderr } = await arena(folder, "--police greedy --thief greedy --save captures");
+  assert.deepEqual([code, stderr], [0, "There were no captures, so nothing was saved.\n"]);
 });
 
 Deno.test("arena plays plug-ins, and reports one that faults", async () => {

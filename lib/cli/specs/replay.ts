@@ -14,5 +14,6 @@ export const spec = {
     "replay",
     "replay logs/alpha/log_alpha-vs-beta_g01.json",
     "replay logs/alpha --html alpha-vs-beta.html",
+    "replay logs/duels",
   ],
 } as const satisfies CommandSpec;
