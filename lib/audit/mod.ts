@@ -7,7 +7,7 @@ import type { Audit } from "./verdict.ts";
 export { type Dossier, dossierOf, joined } from "./dossier.ts";
 export type { Evidence } from "./evidence.ts";
 export { judge } from "./judge.ts";
-export { subGameOf } from "./records.ts";
+export { commitOf, subGameOf } from "./records.ts";
 export { type Step, stepsOf } from "./steps.ts";
 export type { Audit, Verdict } from "./verdict.ts";
 

@@ -21,7 +21,7 @@ export function readRecord(raw: unknown): Revealed {
   const record = asFields(raw) ?? {};
   const content = contentOf(record), payload = asFields(content) ?? {};
   const step = asInteger(payload.step), nonce = asText(record.nonce);
-  const commit = asText(record.commit ?? record.live_commit)?.toLowerCase() ?? null;
+  const commit = statedCommit(record);
   if (!nonce || content === null) return { payload, step, commit, hash: "closed" };
   const computed = commitmentTo(content, nonce);
   if (commit === null) return { payload, step, commit: computed, hash: "unstated" };
@@ -32,6 +32,15 @@ export function readRecord(raw: unknown): Revealed {
   );
   const hash = commit === sha256(`${escaped}|${nonce}`) ? "escaped" : "fails";
   return { payload, step, commit, hash };
+}
+
+/** `readRecord(raw).commit`, without hashing a record that states it. */
+export function commitOf(raw: unknown): string | null {
+  return statedCommit(asFields(raw) ?? {}) ?? readRecord(raw).commit;
+}
+
+function statedCommit(record: Fields): string | null {
+  return asText(record.commit ?? record.live_commit)?.toLowerCase() ?? null;
 }
 
 /** What was sealed: `payload`, or in a flat record everything beside the seal. */

@@ -3,13 +3,14 @@ import { type Declared, type Greeting, objectionTo, readGreeting } from "../prot
 import { gameUidOf } from "../protocol/ids.ts";
 import type { Arrival, Moment } from "./events.ts";
 import { roleIn } from "./plan.ts";
-import { inPlay, type Peer, posting, withGame } from "./state.ts";
+import { inPlay, type Peer, posting, spending, withGame } from "./state.ts";
 
 /** How often our greeting is repeated until theirs arrives. */
 export const REMINDER_MS = 3000;
 /** A greeting acknowledged longer ago than this may have died with the process that took it. */
 const RESTART_MS = 250;
 const MAX_HELD_GREETINGS = 8;
+const MAX_GREETINGS = 1000;
 
 /** The locks, and the uid once we know whom we play. */
 export function declaredTo({ plan }: Peer, opponentId: string | null): Declared {
@@ -63,8 +64,14 @@ export function receiveGreeting(peer: Peer, body: unknown, moment: Moment): Arri
     moment.news.push({ kind: "notice", text });
     return peer;
   }
-  if (number > peer.game.number) return hold(peer, { ...greeting, number }, moment);
-  return accept(peer, greeting, moment);
+  const greetingsTaken = peer.game.greetingsTaken + 1;
+  if (greetingsTaken > MAX_GREETINGS) {
+    return { refusal: `A sub-game takes at most ${MAX_GREETINGS} greetings` };
+  }
+  const next = number > peer.game.number
+    ? hold(peer, { ...greeting, number }, moment)
+    : accept(peer, greeting, moment);
+  return next === peer ? peer : withGame(next, { greetingsTaken });
 }
 
 /** The number outranks the nonce, since nothing obliges a peer to sign each greeting afresh. */
@@ -100,8 +107,11 @@ function accept(peer: Peer, greeting: Greeting, moment: Moment): Peer {
   const next = mayBeLost ? postGreeting(peer) : peer;
   if (greeting.nonce === game.theirGreeting?.nonce) return next;
   // After a timeout, a turn that came before this greeting was meant for the last sub-game.
-  const early = peer.filed.at(-1)?.finished.result === "timeout" ? [] : game.early;
-  return meet(withGame(next, { theirGreeting: greeting, early }), greeting, moment);
+  const afterTimeout = peer.filed.at(-1)?.finished.result === "timeout";
+  const stale = afterTimeout && game.theirGreeting === null ? game.early : [];
+  const early = game.early.filter((turn) => !stale.includes(turn));
+  const cleared = spending(next, stale.map((turn) => turn.commit));
+  return meet(withGame(cleared, { theirGreeting: greeting, early }), greeting, moment);
 }
 
 function meet(peer: Peer, { identity, nonce, declared }: Greeting, moment: Moment): Peer {

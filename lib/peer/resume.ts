@@ -11,6 +11,10 @@ const SAME_SERIES = {
   games: "--games",
   roleOrder: "role order",
   counted: "--counted",
+  opponentId: "opponent_id",
+  gameId: "series_id",
+  gameUid: "series_uid",
+  locks: "set of locks",
 } as const;
 
 export interface Start {

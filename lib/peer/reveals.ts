@@ -1,5 +1,5 @@
 /** Audit messages: which sub-game each belongs to, and what it means for the one in play. */
-import { subGameOf } from "../audit/mod.ts";
+import { commitOf, subGameOf } from "../audit/mod.ts";
 import type { Result } from "../chase/mod.ts";
 import { type NumberedReveal, readAudit } from "../protocol/messages.ts";
 import type { Sealed } from "../protocol/seal.ts";
@@ -45,11 +45,11 @@ function isBound({ game }: Peer, reveal: Reveal): boolean {
   const revealed = new Set(commitsIn(reveal));
   // A turn that came before their greeting may be from a sub-game that we had given up on.
   const early = game.theirGreeting === null ? [] : game.early;
-  return [...game.received, ...early].some((turn) => revealed.has(turn.commit));
+  return [...game.received, ...early].some((turn) => revealed.has(turn.commit.toLowerCase()));
 }
 
 function commitsIn({ records }: Reveal): string[] {
-  return records.flatMap((record) => (record as Partial<Sealed> | null)?.commit ?? []);
+  return records.flatMap((record) => commitOf(record) ?? []);
 }
 
 /** Adds step 0 to our records and, if the sub-game was ever begun, reveals them. */

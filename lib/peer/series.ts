@@ -6,7 +6,7 @@ import type { Series } from "../records/series.ts";
 import type { Event, Moment } from "./events.ts";
 import { opponentIdOf } from "./handshake.ts";
 import type { DigestKind } from "./plan.ts";
-import { newSubGame, type Peer, posting } from "./state.ts";
+import { newSubGame, type Peer, posting, spending } from "./state.ts";
 import { opensNextSubGame } from "./turns.ts";
 
 const NOBODY: Identity = {
@@ -48,11 +48,10 @@ export function afterFiling(before: Peer, event: Event & { kind: "filed" }, mome
     .map((turn) => turn.commit);
   if (game.theirGreeting !== null) seen.push(game.theirGreeting.nonce);
   return {
-    ...peer,
+    ...spending(peer, seen),
     phase: { kind: "opening" },
     game: { ...next, theirGreeting, early },
     heldGreetings: peer.heldGreetings.filter((held) => held.number > next.number),
-    spent: [...peer.spent, ...seen].slice(-4 * rules.maxSteps),
   };
 }
 

@@ -48,6 +48,8 @@ export interface SubGame {
   /** When ours was last acknowledged. */
   readonly greetedAt: number | null;
   readonly theirGreeting: Greeting | null;
+  /** How many of their greetings changed something, each of which the journal keeps. */
+  readonly greetingsTaken: number;
   /** Whether the handshake was completed. */
   readonly begun: boolean;
   readonly board: Board;
@@ -101,6 +103,7 @@ export function newSubGame(plan: Plan, rules: Rules, number: number, now: number
     ourGreeting: null,
     greetedAt: null,
     theirGreeting: null,
+    greetingsTaken: 0,
     begun: false,
     board: emptyBoard(rules.size),
     cell: rules.start[role],
@@ -162,4 +165,11 @@ export function hurried(peer: Peer, deadline: number): Peer {
     return peer;
   }
   return { ...peer, phase: { ...phase, deadline } };
+}
+
+/** Remembers commits or nonces as belonging to a sub-game that is over. */
+export function spending(peer: Peer, values: readonly string[]): Peer {
+  const fresh = new Set(values).difference(new Set(peer.spent));
+  if (fresh.size === 0) return peer;
+  return { ...peer, spent: [...peer.spent, ...fresh].slice(-4 * peer.rules.maxSteps) };
 }

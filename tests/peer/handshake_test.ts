@@ -186,3 +186,11 @@ Deno.test("what they declare is read from either place", () => {
     assert.deepEqual([counted_games_played, github_commit], [3, commit]);
   }
 });
+
+Deno.test("a flood of greetings is refused before it fills the journal, and the game goes on", () => {
+  const ours = new ScriptedPeer("police");
+  const refusals = Array.from({ length: 1100 }, (_, nonce) => ours.greet({ nonce: `${nonce}` }));
+  assert.equal(refusals.indexOf("A sub-game takes at most 1000 greetings"), 1000);
+  ours.turn([3, 3]);
+  assert.equal(ours.phase, "thinking");
+});

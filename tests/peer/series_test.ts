@@ -259,3 +259,28 @@ Deno.test("an opponent that is a sub-game behind is not judged on that one's tur
   ours.wait(180_000);
   assert.deepEqual(resultsOf(ours), ["timeout verified", "timeout verified"]);
 });
+
+Deno.test("a turn meant for a sub-game that timed out stays dropped when it comes again", () => {
+  const ours = new ScriptedPeer("police", { terms, roleOrder: "first_half" });
+  const late = { step: 1, sender: "thief", commit: "late" };
+  ours.greet();
+  ours.wait(180_000);
+  ours.receive("receive_turn", late);
+  ours.greet();
+  ours.turn([3, 3]);
+  ours.receive("receive_turn", late);
+  assert.deepEqual([ours.phase, ours.peer.game.received.length], ["thinking", 1]);
+});
+
+Deno.test("a reveal is recognised however its records state their commits", () => {
+  const shapes = [
+    ({ payload, nonce }) => ({ ...payload, nonce }),
+    ({ payload, nonce, commit }) => ({ payload, nonce, live_commit: commit }),
+    (record) => ({ ...record, commit: record.commit.toUpperCase() }),
+  ];
+  for (const shape of shapes) {
+    const ours = awaitingAudit();
+    ours.audit("survival", { records: ours.records.map(shape) });
+    assert.deepEqual(resultsOf(ours), ["survival verified"]);
+  }
+});

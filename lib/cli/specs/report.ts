@@ -19,7 +19,7 @@ export const spec = {
       help: "Let Gridlock send mail as you. PATH is Google's client file (credentials.json)",
     },
     config: { type: "text", value: "DIR", help: "The settings folder (default: config/police)" },
-    group: { type: "text", value: "ID", help: "Our group id, for another program's result" },
+    group: { type: "text", value: "ID", help: "Our group id, if it is not the settings'" },
   },
   examples: [
     "report --sign-in credentials.json",

@@ -4,7 +4,7 @@ import { UserError } from "../../errors.ts";
 import { writeAtomically } from "../../records/files.ts";
 import { LEDGER_VERSION, type LedgerEntry, readLedger } from "../../settings/ledger.ts";
 import { parseSource, readSource } from "../../settings/source.ts";
-import { messageOf } from "../../text.ts";
+import { systemCause } from "../../text.ts";
 import type { SavedSeries } from "./result.ts";
 
 /** Adds a counted series to the ledger, or updates what became of its mail. */
@@ -31,7 +31,7 @@ function write(path: string, series: readonly LedgerEntry[]): void {
   try {
     writeAtomically(path, `${JSON.stringify({ version: LEDGER_VERSION, series }, null, 2)}\n`);
   } catch (error) {
-    const cause = messageOf(error).replace(/ \(os error.*/, "");
+    const cause = systemCause(error);
     throw new UserError(`Cannot write the ledger ${path} (${cause}). Check paths.ledger.`);
   }
 }
