@@ -47,7 +47,8 @@ export class Painter {
 
   /** `mind` has already learned of the update. Without it the board is left as it is. */
   after(update: Update, mind: Mind | null): Picture {
-    if (mind !== null) {
+    // A notice, such as that of resuming, may come before any sub-game has opened.
+    if (mind !== null && update.kind !== "notice") {
       const { cell, board, belief } = mind.view;
       this.paint({ cell, board, belief, trust: mind.trust });
       if (update.kind === "stage" && update.stage === "our_turn") {
