@@ -13,10 +13,19 @@ const inThisThread: Venue = (fixture, hear) => ({
 });
 
 export async function run(): Promise<ExitStatus> {
-  Deno.stdin.readable.pipeTo(new WritableStream()).finally(() => Deno.exit(0));
-  const { fixture, ...thinking }: Briefing = JSON.parse(Deno.env.get("GRIDLOCK_BRIEFING")!);
+  const { fixture, ...thinking }: Briefing = JSON.parse(await firstLine());
   const audience = { see(): void {}, linger(): void {} };
   const cast = Promise.resolve({ mind: mindFor(fixture.plan, thinking), audience });
   const ending = await playMatch(fixture, cast, new AbortController().signal, inThisThread);
   return ending?.outcome.kind === "finished" ? 0 : 1;
+}
+
+/** The end of stdin, before or after that line, means that the parent has gone. */
+function firstLine(): Promise<string> {
+  let text = "";
+  return new Promise((resolve) => {
+    const write = (chunk: string): void => void ((text += chunk).endsWith("\n") && resolve(text));
+    Deno.stdin.readable.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }))
+      .finally(() => Deno.exit(0));
+  });
 }

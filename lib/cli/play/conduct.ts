@@ -11,7 +11,7 @@ import { seededRandom } from "../../random.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Options } from "./fixture.ts";
 import { noticeFilter, progressLine, subGameLine } from "./lines.ts";
-import { type Briefing, startPartner } from "./partner.ts";
+import type { Briefing, Partner } from "./partner.ts";
 import type { Screen } from "./screen.ts";
 
 const WATCHING_PACE_MS = 300;
@@ -21,6 +21,7 @@ export interface Occasion {
   readonly options: Options;
   readonly fixture: Fixture;
   readonly painter: Painter;
+  readonly partner: Partner;
   /** Null against a named opponent. */
   readonly briefing: Briefing | null;
   readonly seed: number;
@@ -29,7 +30,7 @@ export interface Occasion {
 
 /** Resolves to null if the user stops the series. */
 export async function conduct(occasion: Occasion): Promise<Ending | null> {
-  const { settings, options, fixture, painter, briefing, watched } = occasion;
+  const { settings, options, fixture, painter, partner, briefing, watched } = occasion;
   const stop = new AbortController();
   const stopped = new Promise((resolve) => stop.signal.addEventListener("abort", resolve));
   Deno.addSignalListener("SIGINT", () => stop.abort());
@@ -41,19 +42,18 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
     ? (await import("./screen.ts")).openScreen(painter, paceMs, () => stop.abort())
     : null;
   try {
-    await using partner = briefing && startPartner(briefing);
+    const failure = briefing && partner.brief(briefing).then((lastWords) => {
+      if (stop.signal.aborted) return null;
+      throw new UserError(`The sparring partner could not play. ${lastWords.trim()}`);
+    });
     const cast = mindOf(occasion, screen)
       .then((mind) => ({ mind, audience: audienceOf(occasion, mind, screen) }));
     // A real opponent is greeted only once it is certain that we can play.
-    if (partner === null) await cast;
-    const failure = partner?.failed.then((lastWords) => {
-      if (stop.signal.aborted) return null;
-      throw new UserError(`The sparring partner stopped. ${lastWords.trim()}`);
-    });
+    if (briefing === null) await cast;
     const match = playMatch(fixture, cast, stop.signal, inWorker);
     const ending = await (failure ? Promise.race([match, failure]) : match);
     // A report is due at once, so it does not wait for someone to close the screen.
-    if (screen !== null && ending?.result && (partner !== null || !settings.email.send)) {
+    if (screen !== null && ending?.result && (briefing !== null || !settings.email.send)) {
       painter.paint({ stage: "done", deadline: null });
       screen.redraw();
       await stopped;

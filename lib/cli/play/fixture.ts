@@ -132,7 +132,6 @@ export function sparringFixtures(
     plan: {
       ...plan,
       identity: partner,
-      gameJson: "",
       opponentId: identity.group_id,
       firstRole: rival(firstRole),
     },

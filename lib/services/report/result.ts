@@ -63,7 +63,7 @@ export function readSeries(path: string, groupId: string): SavedSeries {
     whole = canonical(parseExact(text));
   } catch (error) {
     const cause = error instanceof z.ZodError
-      ? `${error.issues[0].path.join(".") || "the file"}: ${error.issues[0].message}`
+      ? `it has no valid ${error.issues[0].path.join(".") || "fields"}`
       : messageOf(error);
     throw new UserError(`${path} is not the result of a series (${printable(cause, 200)}).`);
   }
