@@ -44,7 +44,7 @@ export async function conduct(occasion: Occasion): Promise<Ending | null> {
   try {
     const failure = briefing && partner.brief(briefing).then((lastWords) => {
       if (stop.signal.aborted) return null;
-      throw new UserError(`The sparring partner could not play. ${lastWords.trim()}`);
+      throw new UserError(lastWords.trim() || "The sparring partner was stopped.");
     });
     const cast = mindOf(occasion, screen)
       .then((mind) => ({ mind, audience: audienceOf(occasion, mind, screen) }));
