@@ -30,20 +30,20 @@ export async function measure(): Promise<Figure[]> {
   for (let run = 0; run < 15; run++) {
     single.push((await verified(`${originals[run][0]}/log_alpha-vs-beta_g01.json`)).seconds);
   }
-  const few = await verified(copies("few", 2500, 1)),
-    many = await verified(copies("many", 10_000, 1));
+  const few = await verified(copies("few", 10_000, 1)),
+    many = await verified(copies("many", 30_000, 1));
   const joined = await verified(copies("joined", 10_000, 2));
   return [
     { name: "verify one log, start to exit", value: median(single), unit: "s", target: "< 0.12" },
-    { name: "verify 10,000 logs", value: many.rate, unit: "logs/s", target: ">= 1000" },
+    { name: "verify 10,000 logs", value: few.rate, unit: "logs/s", target: ">= 1000" },
     {
       name: "verify 10,000 logs, both teams joined",
       value: joined.rate,
       unit: "logs/s",
       target: ">= 1000",
     },
-    { name: "verify 2,500 logs, peak memory", value: few.megabytes, unit: "MB" },
-    { name: "verify 10,000 logs, peak memory", value: many.megabytes, unit: "MB" },
+    { name: "verify 10,000 logs, peak memory", value: few.megabytes, unit: "MB" },
+    { name: "verify 30,000 logs, peak memory", value: many.megabytes, unit: "MB" },
     ...afterSubGame(root.path),
   ];
 }

@@ -12,7 +12,8 @@ type Output<Name extends TaskName> = ReturnType<typeof TASKS[Name]>;
 const LOGS_PER_WORKER = 400;
 const MAX_WORKERS = 8;
 const BATCH = 48;
-const COLLECT_EVERY = 800;
+/** A collection also discards optimised code, so more frequent ones cost real speed. */
+const COLLECT_EVERY = 2000;
 
 export interface Crew extends Disposable {
   /** Runs a task on each job, and yields the outputs in the jobs' order. */

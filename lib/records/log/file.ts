@@ -1,4 +1,5 @@
 /** Reads an artifact from disk, and says plainly what is wrong with a file that is not one. */
+import { isUtf8 } from "node:buffer";
 import { asFields, type Fields, parsed } from "../../audit/loose.ts";
 import { UserError } from "../../errors.ts";
 import { parseExact } from "../../protocol/json.ts";
@@ -45,11 +46,15 @@ function readText(path: string): string {
     if (!isFile) reason = "It is not a regular file.";
     else if (size > MAX_LOG_MEGABYTES * 2 ** 20) {
       reason = `The file is larger than the limit of ${MAX_LOG_MEGABYTES} MB.`;
-    } else return new TextDecoder("utf-8", { fatal: true }).decode(Deno.readFileSync(path));
+    } else {
+      const bytes = Deno.readFileSync(path);
+      // A `fatal` decoder would check this too, but its strings are slower to parse and to hash.
+      if (isUtf8(bytes)) return new TextDecoder().decode(bytes);
+      reason = "The file is not UTF-8 text, or is cut short inside a character. " +
+        "If it is UTF-16, save it as UTF-8.";
+    }
   } catch (error) {
-    reason = error instanceof TypeError
-      ? "The file is not UTF-8 text, or is cut short inside a character. If it is UTF-16, save it as UTF-8."
-      : systemReason(error);
+    reason = systemReason(error);
   }
   throw new UnreadableFile(path, reason);
 }
