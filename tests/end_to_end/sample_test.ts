@@ -7,7 +7,9 @@ const SAMPLE = fileURLToPath(new URL("../../logs/sample", import.meta.url));
 
 Deno.test("the stored sample series verifies, replays and reports", async () => {
   const [verify, replay, report] = await Promise.all(
-    [["verify", "--json"], ["replay"], ["report", "--group", "gridgold"]].map((command) => gridlock([...command, SAMPLE])),
+    [["verify", "--json"], ["replay"], ["report", "--group", "gridgold"]].map((command) =>
+      gridlock([...command, SAMPLE])
+    ),
   );
   const verdicts = verify.stdout.trim().split("\n").map((line) => JSON.parse(line).verdict);
   assert.deepEqual([verify.code, verdicts], [0, Array(6).fill("verified")]);
