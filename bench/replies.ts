@@ -34,7 +34,7 @@ export async function replyTimes(port: number, url: string, firstRole: Role): Pr
     },
     settled({ phase, game }, wakeAt): void {
       clearTimeout(timer);
-      if (wakeAt !== null) timer = setTimeout(() => loop.wake(), wakeAt - Date.now());
+      if (wakeAt !== null) timer = setTimeout(() => loop.wake(), Math.max(0, wakeAt - Date.now()));
       if (phase.kind === "over") resolve();
       if (phase.kind !== "thinking" || phase === asked) return;
       asked = phase;

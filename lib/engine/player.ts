@@ -5,12 +5,14 @@ import type { Random } from "../random.ts";
 import { type City, compose, findingOf, type Honesty, type Manner } from "../talk/mod.ts";
 import { readHint, type Speech, tested, trustIn, UNTESTED } from "../talk/mod.ts";
 import type { Belief, Signal, View } from "./brain.ts";
-import { Tracker } from "./tracker/mod.ts";
+import { AxisCheck } from "./tracker/axes.ts";
 
-/** What carries over from one sub-game to the next: both sides' record of hints. Plain data. */
+/** What carries over from one sub-game to the next, such as both sides' record of hints. */
 export interface Reputation {
   readonly theirs: Honesty;
   readonly ours: Honesty;
+  /** Their scent has proved to have its rows and columns exchanged. */
+  readonly mirrored: boolean;
 }
 
 export interface PlayerOptions {
@@ -35,7 +37,7 @@ const CLOSE_QUARTERS = 2;
 export class Player {
   readonly #options: PlayerOptions;
   readonly #city: City;
-  readonly #tracker: Tracker;
+  readonly #axes: AxisCheck;
   #belief: Belief;
   #cell: Cell;
   #board: Board;
@@ -50,8 +52,11 @@ export class Player {
     this.#options = options;
     this.#city = { size: rules.size, setting: options.setting ?? LEAGUE_TERMS.setting };
     const honesty = reputation?.theirs ?? UNTESTED;
-    this.#tracker = new Tracker({ rules, opponent: rival(role), beliefLock, honesty });
-    this.#belief = this.#tracker.belief;
+    this.#axes = new AxisCheck(
+      { rules, opponent: rival(role), beliefLock, honesty },
+      reputation?.mirrored ?? false,
+    );
+    this.#belief = this.#axes.tracker.belief;
     this.#cell = rules.start[role];
     this.#board = emptyBoard(rules.size);
     this.#ownHonesty = reputation?.ours ?? UNTESTED;
@@ -59,7 +64,7 @@ export class Player {
 
   /** How honest the opponent's hints seem, from 0 to 1. */
   get trust(): number {
-    return trustIn(this.#tracker.honesty);
+    return trustIn(this.#axes.tracker.honesty);
   }
 
   /** How honest our own hints would seem to a listener like us, from 0 to 1. */
@@ -68,7 +73,11 @@ export class Player {
   }
 
   get reputation(): Reputation {
-    return { theirs: this.#tracker.honesty, ours: this.#ownHonesty };
+    return {
+      theirs: this.#axes.tracker.honesty,
+      ours: this.#ownHonesty,
+      mirrored: this.#axes.mirrored,
+    };
   }
 
   view(): View {
@@ -91,13 +100,13 @@ export class Player {
     const barrier = mover === "police" ? signal.barrier : null;
     const claim = mover === "police" ? signal.claim : null;
     if (barrier !== null) this.#wall(barrier);
-    this.#tracker.observe(
+    this.#axes.observe(
       { mover, board: this.#board, watcher: this.#cell, missed: this.#claimed, barrier, claim },
       signal.scent,
       readHint(signal.hint, this.#city),
     );
     this.#claimed = null;
-    this.#belief = this.#tracker.belief;
+    this.#belief = this.#axes.tracker.belief;
     this.#heard = [...this.#heard, signal];
   }
 
@@ -132,7 +141,7 @@ export class Player {
    * scent this is the only test that most hints get. Call it before reading `reputation`.
    */
   review(path: readonly Cell[]): void {
-    this.#tracker.review(path);
+    this.#axes.tracker.review(path);
   }
 
   #cellAfter(action: Action): Cell {

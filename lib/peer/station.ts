@@ -130,7 +130,7 @@ function wire(fixture: Fixture, post: Post): Loop {
     settled(peer, wakeAt): void {
       clearTimeout(timer);
       if (wakeAt !== null) {
-        timer = setTimeout(() => post.after(() => loop.wake()), wakeAt - Date.now());
+        timer = setTimeout(() => post.after(() => loop.wake()), Math.max(0, wakeAt - Date.now()));
       }
       const { phase, game } = peer;
       if (phase === shown) return;

@@ -264,12 +264,13 @@ Deno.test("Player recovers when the opponent jumps across the board", () => {
 
 Deno.test("Player stops inverting scent that missed claims keep refuting", () => {
   const police = playerOf("police", {
-    rules: { ...RULES, start: { police: at(3, 5), thief: at(3, 3) } },
+    rules: { ...RULES, start: { police: at(3, 4), thief: at(3, 3) } },
   });
+  // On the diagonal, where a mirror image explains nothing.
   let scent = emptyFrame(7);
   for (let step = 1; step <= 5; step++) {
-    police.hear({ ...QUIET, scent: scent = advanceScent(RULES, "subtractive", scent, at(3, 4)) });
-    police.played({ kind: "move", cell: at(3, 4) }, "");
+    police.hear({ ...QUIET, scent: scent = advanceScent(RULES, "subtractive", scent, at(3, 3)) });
+    police.played({ kind: "move", cell: at(3, 3) }, "");
   }
   assert.deepEqual([police.view().belief.certain, police.view().belief.scent], [false, null]);
 });

@@ -46,7 +46,7 @@ export function openScreen(painter: Painter, firstPaceMs: number, quit: () => vo
       const deadline = sparring ? null : Math.min(Date.now() + HUMAN_LIMIT_MS, turnEnds - 3000);
       const timer = deadline === null
         ? undefined
-        : setTimeout(resolve, deadline - Date.now(), advice);
+        : setTimeout(resolve, Math.max(0, deadline - Date.now()), advice);
       const actions = actionsOf(rules, board, role, cell);
       answer = resolve;
       live.update(painter.paint({ prompt: { actions, advice, deadline } }));

@@ -68,6 +68,11 @@ export class Tracker {
     return this.#honesty;
   }
 
+  /** How often the facts have ruled out every cell that seemed possible. */
+  get refutations(): number {
+    return this.#estimates.at(-1)!.refutations;
+  }
+
   get belief(): Belief {
     const turn = this.#estimates.length - 1, { swayed } = this.#estimates[turn];
     const seen = this.#sighting;
