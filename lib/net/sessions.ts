@@ -53,11 +53,15 @@ export function keptSessions(createServer: () => Connectable): Sessions {
  * opened before we restarted still works. Clients that insist on a session id are given one.
  */
 export function noSessions(createServer: () => Connectable): Sessions {
+  /** The session that called last. */
   let latest: { readonly id: string; readonly left: PromiseWithResolvers<void> } | undefined;
   return {
     async handle(request, parsedBody): Promise<Response> {
       const id = request.headers.get(SESSION_HEADER);
       if (request.method === "DELETE" && id === latest?.id) latest.left.resolve();
+      else if (request.method === "POST" && id !== null && id !== latest?.id) {
+        latest = { id, left: Promise.withResolvers() };
+      }
       if (request.method === "GET" && request.headers.get("accept")?.includes("event-stream")) {
         return new Response(null, { status: 405, headers: { allow: "POST, DELETE" } });
       }
@@ -65,8 +69,7 @@ export function noSessions(createServer: () => Connectable): Sessions {
       await createServer().connect(transport);
       const response = await transport.handleRequest(request, { parsedBody });
       if (id === null && isInitializeRequest(parsedBody)) {
-        latest = { id: crypto.randomUUID(), left: Promise.withResolvers() };
-        response.headers.set(SESSION_HEADER, latest.id);
+        response.headers.set(SESSION_HEADER, crypto.randomUUID());
       }
       return response;
     },

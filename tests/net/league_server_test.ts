@@ -146,3 +146,13 @@ Deno.test("a taken port is one sentence", async () => {
     message: /^Port \d+ on 127.0.0.1 is taken/,
   });
 });
+
+Deno.test("closing waits for the session that called last, not the one opened last", async () => {
+  const server = served(), playing = await connect(server.url, 10_000);
+  await (await connect(server.url, 10_000)).close();
+  await playing.call("submit_audit", {});
+  const closed = server[Symbol.asyncDispose]();
+  await playing.call("receive_control", { kind: "done" });
+  await Promise.all([playing.close(), closed]);
+  assert.equal(server.received.length, 2);
+});
