@@ -13,7 +13,7 @@ import { spec as report } from "./lib/cli/specs/report.ts";
 import { spec as solve } from "./lib/cli/specs/solve.ts";
 import { spec as verify } from "./lib/cli/specs/verify.ts";
 import { UserError } from "./lib/errors.ts";
-import { printable } from "./lib/text.ts";
+import { printableLines } from "./lib/text.ts";
 import { VERSION } from "./lib/version.ts";
 
 type Command = { run(args: Arguments<never>): Promise<ExitStatus> };
@@ -73,6 +73,6 @@ try {
   Deno.exit(await main(Deno.args));
 } catch (error) {
   if (!(error instanceof UserError)) throw error;
-  console.error(error.message.split("\n").map((line) => printable(line, 2000)).join("\n"));
+  console.error(printableLines(error.message));
   Deno.exit(2);
 }

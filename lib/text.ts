@@ -7,6 +7,11 @@ export function printable(text: string, limit: number = 400): string {
   return cut.toWellFormed().replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu, " ");
 }
 
+/** {@link printable} for a message of our own that may span lines. */
+export function printableLines(text: string): string {
+  return text.split("\n").map((line) => printable(line, 2000)).join("\n");
+}
+
 /** `count(1, "move")` is "1 move", `count(2, "move")` is "2 moves". */
 export function count(amount: number, noun: string): string {
   return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;

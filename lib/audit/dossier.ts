@@ -1,4 +1,4 @@
-import { rival, type Role } from "../chase/mod.ts";
+import { byRole, rival, type Role } from "../chase/mod.ts";
 import type { Terms } from "../protocol/terms.ts";
 import { frameOf, type Turn } from "../protocol/wire.ts";
 import type { Evidence } from "./evidence.ts";
@@ -39,10 +39,6 @@ export interface Dossier {
   readonly gameUid: string | null;
   readonly greetingNonces: Readonly<Record<Role, string | null>> | null;
   readonly sides: Readonly<Record<Role, Side>>;
-}
-
-export function byRole<T>(role: Role, own: T, other: T): Record<Role, T> {
-  return role === "police" ? { police: own, thief: other } : { police: other, thief: own };
 }
 
 export function dossierOf(evidence: Evidence): Dossier {

@@ -1,5 +1,5 @@
 /** How a player's scent and hints compare with its revealed path. Neither decides a verdict. */
-import { advanceScent, type Cell, cellAt, emptyFrame, type Frame } from "../chase/mod.ts";
+import { advanceScent, type Cell, cellAt, emptyFrame, sameScent } from "../chase/mod.ts";
 import { type Role, type Rules, SCENT_MODELS } from "../chase/mod.ts";
 import { readHint } from "../talk/reading.ts";
 import { count } from "../text.ts";
@@ -7,8 +7,6 @@ import { remembering } from "./memo.ts";
 import { hintOf, scentOf } from "./steps.ts";
 import type { Stride } from "./track.ts";
 
-/** Teams round to three decimals or not at all. */
-const TOLERANCE = 0.002;
 /** Honest teams have been seen sending their scent up to two steps late. */
 const LAGS = [0, 1, 2];
 
@@ -26,7 +24,9 @@ export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]):
     let field = emptyFrame(rules.size);
     const expected = path.map((cell) => field = advanceScent(rules, model, field, cell));
     for (const lag of LAGS) {
-      const misfits = sent.filter(({ at, frame }) => at < lag || !alike(frame, expected[at - lag]));
+      const misfits = sent.filter(({ at, frame }) =>
+        at < lag || !sameScent(frame, expected[at - lag])
+      );
       if (misfits.length < fewest.length) fewest = misfits;
       if (misfits.length > 0) continue;
       const late = lag > 0 ? `, ${count(lag, "step")} late` : "";
@@ -37,10 +37,6 @@ export function scentNote(rules: Rules, role: Role, strides: readonly Stride[]):
   return `The ${role}'s scent did not match its path in ${misfits}, first at step ${
     fewest[0].at + 1
   }.`;
-}
-
-function alike(a: Frame, b: Frame): boolean {
-  return a.every((value, cell) => Math.abs(value - b[cell]) <= TOLERANCE);
 }
 
 const hintReader = remembering((name) => {

@@ -1,5 +1,5 @@
 import { type Board, type Cell, emptyBoard, withBarrier } from "./board.ts";
-import { type Action, type Breach, breachOf, type Capture, captureOf } from "./rules.ts";
+import { type Action, type Breach, breachOf, type Capture, captureOf, cellAfter } from "./rules.ts";
 import type { Role, Rules } from "./rules.ts";
 
 export type Ending =
@@ -48,7 +48,7 @@ export function play(
     };
   }
   const board = action.kind === "barrier" ? withBarrier(game.board, action.cell) : game.board;
-  const police = action.kind === "move" ? action.cell : game.police;
+  const police = cellAfter(game.police, action);
   const by = captureOf(board, thief, claim);
   const ending = by === null ? null : { result: "capture" as const, by };
   return { kind: "played", game: { board, police, thief, turn: "thief", step: step + 1, ending } };

@@ -8,6 +8,11 @@ export function rival(role: Role): Role {
   return role === "police" ? "thief" : "police";
 }
 
+/** `own` under `role`, and `other` under its rival. */
+export function byRole<T>(role: Role, own: T, other: T): Record<Role, T> {
+  return role === "police" ? { police: own, thief: other } : { police: other, thief: own };
+}
+
 /** The largest board and the longest sub-game that Gridlock plays or audits. */
 export const MAX_BOARD_SIZE = 20;
 export const MAX_STEPS = 1000;
@@ -27,6 +32,11 @@ export interface Rules {
 export interface Action {
   readonly kind: "move" | "barrier";
   readonly cell: Cell;
+}
+
+/** Where a player that stood on `from` is after the action. */
+export function cellAfter(from: Cell, action: Action): Cell {
+  return action.kind === "move" ? action.cell : from;
 }
 
 /**

@@ -49,6 +49,16 @@ export function advanceScent(rules: Field, model: ScentModel, previous: Frame, c
   return next;
 }
 
+/** Wide enough for a peer that rounds to three decimals where the model does not. */
+export const SCENT_TOLERANCE = 0.002;
+
+export function sameScent(one: Frame, other: Frame): boolean {
+  for (let cell = 0; cell < one.length; cell++) {
+    if (Math.abs(one[cell] - other[cell]) > SCENT_TOLERANCE) return false;
+  }
+  return true;
+}
+
 const knownDeposits = new WeakMap<ScentRules, Record<ScentModel, Frame[]>[]>();
 
 /** What one turn on `cell` adds, before any decay. */

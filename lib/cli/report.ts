@@ -9,7 +9,7 @@ import { readSeries } from "../services/report/result.ts";
 import { objection } from "../services/report/rules.ts";
 import { loadSettings, parseGroupId } from "../settings/load.ts";
 import type { Settings } from "../settings/settings.ts";
-import { printable } from "../text.ts";
+import { printable, printableLines } from "../text.ts";
 import type { Arguments, ExitStatus } from "./command.ts";
 import type { spec } from "./specs/report.ts";
 
@@ -82,5 +82,5 @@ function preview({ to, subject, attachment, body }: Mail): string {
 }
 
 function tell(text: string): void {
-  console.error(text.split("\n").map((line) => printable(line, 2000)).join("\n"));
+  console.error(printableLines(text));
 }

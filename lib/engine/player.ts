@@ -1,4 +1,11 @@
-import { type Action, type Board, type Cell, distancesFrom, emptyBoard } from "../chase/mod.ts";
+import {
+  type Action,
+  type Board,
+  type Cell,
+  cellAfter,
+  distancesFrom,
+  emptyBoard,
+} from "../chase/mod.ts";
 import { isBarrier, rival, type Role, type Rules, withBarrier } from "../chase/mod.ts";
 import { LEAGUE_TERMS } from "../protocol/terms.ts";
 import type { Random } from "../random.ts";
@@ -113,7 +120,7 @@ export class Player {
   /** The template hint for an action about to be played. It changes nothing that we know. */
   speak(action: Action): Speech {
     const { rules, role, random, manner = "banked" } = this.#options;
-    const cell = this.#cellAfter(action);
+    const cell = cellAfter(this.#cell, action);
     return compose(random, manner, {
       city: this.#city,
       role,
@@ -127,7 +134,7 @@ export class Player {
   /** Records our own turn, with the hint as it was sent. A police turn claims `action.cell`. */
   played(action: Action, hint: string): void {
     const from = this.#cell, said = readHint(hint, this.#city);
-    this.#cell = this.#cellAfter(action);
+    this.#cell = cellAfter(this.#cell, action);
     if (action.kind === "barrier") this.#wall(action.cell);
     if (this.#options.role === "police") this.#claimed = action.cell;
     if (said !== null) {
@@ -142,10 +149,6 @@ export class Player {
    */
   review(path: readonly Cell[]): void {
     this.#axes.tracker.review(path);
-  }
-
-  #cellAfter(action: Action): Cell {
-    return action.kind === "move" ? action.cell : this.#cell;
   }
 
   #wall(cell: Cell): void {

@@ -1,12 +1,20 @@
 /** Builds the events that carry something of ours: a greeting, a turn, step 0, a verdict. */
 import type { Evidence } from "../audit/evidence.ts";
 import { auditSubGame, dossierOf, stepsOf } from "../audit/mod.ts";
-import { type Action, advanceScent, pointOf, pointsFor, type Result } from "../chase/mod.ts";
+import {
+  type Action,
+  advanceScent,
+  byRole,
+  cellAfter,
+  pointOf,
+  pointsFor,
+  type Result,
+} from "../chase/mod.ts";
 import { rival, type Role, withBarrier } from "../chase/mod.ts";
 import { composeGreeting } from "../protocol/greeting.ts";
 import { type Intent, liveTurn, openingPayload, turnPayload } from "../protocol/payloads.ts";
 import { seal } from "../protocol/seal.ts";
-import type { ClaimResponse } from "../protocol/wire.ts";
+import { type ClaimResponse, isoTime } from "../protocol/wire.ts";
 import type { SubGameSummary } from "../records/artifacts/mod.ts";
 import type { SubGameReport } from "../records/series.ts";
 import type { Happening } from "./events.ts";
@@ -46,9 +54,9 @@ export function moved(peer: Peer, choice: Choice, nonce: string, now: number): H
     board: action.kind === "barrier" ? withBarrier(game.board, action.cell) : game.board,
   });
   const record = seal(payload, nonce);
-  const cell = action.kind === "move" ? action.cell : game.cell;
+  const cell = cellAfter(game.cell, action);
   const scent = advanceScent(rules, peer.plan.scentModel, game.scent, cell);
-  const turn = liveTurn(rules, record, scent, new Date(now).toISOString().replace("Z", "+00:00"));
+  const turn = liveTurn(rules, record, scent, isoTime(now));
   return { kind: "moved", action, record, turn, tokens, remarks };
 }
 
@@ -71,8 +79,7 @@ export function declared(peer: Peer, nonce: string): Happening {
 }
 
 function greetingNonces(game: SubGame): Record<Role, string | null> {
-  const ours = game.ourGreeting?.nonce ?? null, theirs = game.theirGreeting?.nonce ?? null;
-  return game.role === "police" ? { police: ours, thief: theirs } : { police: theirs, thief: ours };
+  return byRole(game.role, game.ourGreeting?.nonce ?? null, game.theirGreeting?.nonce ?? null);
 }
 
 export function audited(peer: Peer, played: Result, now: number): SubGameReport {

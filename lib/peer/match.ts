@@ -4,8 +4,8 @@ import type { Mind } from "./mind.ts";
 import type { Fixture } from "./orders.ts";
 
 export interface Audience {
-  /** Called after the mind has learned of the update. `live` is false for a journal's past. */
-  see(update: Update, live: boolean): void;
+  /** Called after the mind has learned of the update. */
+  see(update: Update): void;
   /** Lets a watcher take in what is shown for so many turns' worth of time. */
   linger(turns: number): Promise<void> | void;
 }
@@ -24,6 +24,7 @@ export async function playMatch(
 ): Promise<Ending | null> {
   const { promise: stopped, resolve: stop, reject: fail } = Promise.withResolvers<null>();
   signal.addEventListener("abort", () => stop(null));
+  // What comes before `started` is the past, read from the journal, and is not lingered on.
   let number = 1, live = false;
   // The Worker never waits for this queue except for our moves, so lingering delays nothing else.
   let queue: Promise<unknown> = cast.catch(fail);
@@ -37,7 +38,7 @@ export async function playMatch(
     }
     if (update.kind === "started") live = true;
     else if (update.kind !== "stage") mind.learn(update);
-    audience.see(update, live);
+    audience.see(update);
     if (update.kind === "stage" && update.stage === "our_turn") {
       await audience.linger(0.5);
       peer.move({ number, step: update.step, choice: await mind.choose() });

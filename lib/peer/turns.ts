@@ -1,5 +1,12 @@
 /** Turns in both directions. Delivery is at least once and in any order; each is applied once. */
-import { advanceScent, barriersLeft, type Board, captureOf, type Cell } from "../chase/mod.ts";
+import {
+  advanceScent,
+  barriersLeft,
+  type Board,
+  captureOf,
+  type Cell,
+  cellAfter,
+} from "../chase/mod.ts";
 import { cellAt, isBarrier, type Point, withBarrier } from "../chase/mod.ts";
 import { readTurn } from "../protocol/messages.ts";
 import { CONCESSION_HINT } from "../protocol/payloads.ts";
@@ -121,7 +128,7 @@ export function silenceExplained({ game: { begun, role, received, early } }: Pee
 
 export function applyOwnTurn(before: Peer, event: Event & { kind: "moved" }, moment: Moment): Peer {
   const { rules, plan, game } = before, { action, record, turn, tokens } = event;
-  const cell = action.kind === "move" ? action.cell : game.cell;
+  const cell = cellAfter(game.cell, action);
   const peer = withGame(posting(before, `turn ${turn.step}`, "receive_turn", turn), {
     cell,
     board: placed(game.board, action.kind === "barrier" ? action.cell : null),

@@ -1,5 +1,12 @@
 /** What we seal. Only integers, ASCII strings, booleans and null, which every peer hashes alike. */
-import { type Action, type Board, type Cell, moveBetween, pointOf } from "../chase/mod.ts";
+import {
+  type Action,
+  type Board,
+  type Cell,
+  cellAfter,
+  moveBetween,
+  pointOf,
+} from "../chase/mod.ts";
 import type { Frame, Move, Point, Role, Rules } from "../chase/mod.ts";
 import type { Sealed } from "./seal.ts";
 import { type ClaimResponse, type Identity, smellGridOf, type Turn } from "./wire.ts";
@@ -36,7 +43,7 @@ export interface TurnFacts {
 
 export function turnPayload(facts: TurnFacts): TurnPayload {
   const { role, action, from, board: { size, barriers } } = facts;
-  const cell = action.kind === "move" ? action.cell : from;
+  const cell = cellAfter(from, action);
   const listed = (at: Cell): string => `[${pointOf(size, at).join(", ")}]`;
   const walls = barriers.toSorted((a, b) => a - b).map(listed).join(", ");
   return {

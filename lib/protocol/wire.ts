@@ -45,6 +45,11 @@ export interface Identity {
   readonly spec: Readonly<Record<string, string | number | null>>;
 }
 
+/** With an offset and not `Z`, which Python before 3.11 cannot read. */
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString().replace("Z", "+00:00");
+}
+
 const cellsByKey = new Map<number, ReadonlyMap<string, Cell>>();
 
 function cellsOf(size: number): ReadonlyMap<string, Cell> {

@@ -1,8 +1,8 @@
 /** Finds and reads the logs to replay. */
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { byRole, joined } from "../../audit/dossier.ts";
-import { rival } from "../../chase/mod.ts";
+import { joined } from "../../audit/dossier.ts";
+import { byRole, rival } from "../../chase/mod.ts";
 import { UserError } from "../../errors.ts";
 import { type Log, readLogs } from "../../records/log/mod.ts";
 import { auditLog } from "../../records/log/audit.ts";

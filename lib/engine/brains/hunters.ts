@@ -1,5 +1,12 @@
 /** Police that follow rules of thumb and look one exchange ahead. */
-import { type Action, actionsOf, barriersLeft, type Board, type Cell } from "../../chase/mod.ts";
+import {
+  type Action,
+  actionsOf,
+  barriersLeft,
+  type Board,
+  type Cell,
+  cellAfter,
+} from "../../chase/mod.ts";
 import { emptyBoard } from "../../chase/mod.ts";
 import type { Random } from "../../random.ts";
 import type { BrainFactory, View } from "../brain.ts";
@@ -21,7 +28,7 @@ export const architect: BrainFactory = ({ random }) => ({
     const price = CELL_WORTH * (saving ? 6 : 2.5 - 2 * urgency);
     const { options } = rank(view, { rounds: 1, margin: Infinity });
     return bestOf(random, options, ({ action, score }) => {
-      const standing = action.kind === "move" ? action.cell : view.cell;
+      const standing = cellAfter(view.cell, action);
       const pressure = -CELL_WORTH * meanDistance(view, standing);
       if (action.kind === "move") return score + pressure;
       return score + pressure + CELL_WORTH * anchors(board, action.cell) - price;

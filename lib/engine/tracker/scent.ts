@@ -1,13 +1,18 @@
 /** From the opponent's frames to readings: where it stood, and on which of its steps. */
-import { advanceScent, type Cell, emptyBoard, emptyFrame, type Frame } from "../../chase/mod.ts";
+import {
+  advanceScent,
+  type Cell,
+  emptyBoard,
+  emptyFrame,
+  type Frame,
+  sameScent,
+  SCENT_TOLERANCE,
+} from "../../chase/mod.ts";
 import { pointOf, type Rules, SCENT_MODELS, type ScentModel } from "../../chase/mod.ts";
 
 /** The most steps by which a peer's frames are taken to trail it. */
 export const MAX_LAG = 2;
 const LONGEST_WALK = MAX_LAG + 1;
-
-/** Wide enough for a peer that rounds to three decimals where the model does not. */
-const TOLERANCE = 0.002;
 
 export interface Sighting {
   readonly step: number;
@@ -51,7 +56,7 @@ export class ScentReader {
     // the likeliest, and after it the shortest, which assumes the least.
     const expected = this.#turn === 0 ? 1 : turn - this.#turn;
     let walk = this.#walkTo(frame, turn, expected);
-    if (walk === null && this.#model !== null && alike(frame, this.#previous)) {
+    if (walk === null && this.#model !== null && sameScent(frame, this.#previous)) {
       this.#turn = turn;
       return "repeat";
     }
@@ -107,10 +112,10 @@ export class ScentReader {
     const top = topOf(frame);
     for (const cell of from === null ? exits.keys() : [from, ...exits[from]]) {
       // Under either model nothing smells stronger than the newest cell.
-      if (deposits === 1 && frame[cell] < top - TOLERANCE) continue;
+      if (deposits === 1 && frame[cell] < top - SCENT_TOLERANCE) continue;
       const after = advanceScent(this.#rules, model, before, cell);
       if (deposits > 1) ends.push(...this.#ends(model, after, cell, deposits - 1, frame));
-      else if (alike(after, frame)) ends.push(cell);
+      else if (sameScent(after, frame)) ends.push(cell);
     }
     return ends;
   }
@@ -122,18 +127,18 @@ export class ScentReader {
   #steadyPeak(frame: Frame, turn: number): Cell | null {
     const { size, scent } = this.#rules;
     const top = topOf(frame), peak = frame.indexOf(top);
-    if (frame.some((value, cell) => cell !== peak && value > top - TOLERANCE)) return null;
+    if (frame.some((value, cell) => cell !== peak && value > top - SCENT_TOLERANCE)) return null;
     if (this.#turn === 0) {
       const around = emptyBoard(size).exits[peak].map((cell) => frame[cell]);
       return new Set(around).size < around.length && !around.includes(0) ? peak : null;
     }
-    if (this.#cell === null || Math.abs(top - topOf(this.#previous)) > TOLERANCE) return null;
+    if (this.#cell === null || Math.abs(top - topOf(this.#previous)) > SCENT_TOLERANCE) return null;
     const [row, col] = pointOf(size, peak);
     const reach = Math.floor(scent.window / 2) + turn - this.#turn - 1;
     const strays = frame.some((value, cell) => {
       const [r, c] = pointOf(size, cell);
       const outside = Math.max(Math.abs(r - row), Math.abs(c - col)) > reach;
-      return outside && value > this.#previous[cell] + TOLERANCE;
+      return outside && value > this.#previous[cell] + SCENT_TOLERANCE;
     });
     return strays ? null : peak;
   }
@@ -143,11 +148,4 @@ export function topOf(frame: Frame): number {
   let top = 0;
   for (let cell = 0; cell < frame.length; cell++) if (frame[cell] > top) top = frame[cell];
   return top;
-}
-
-function alike(one: Frame, other: Frame): boolean {
-  for (let cell = 0; cell < one.length; cell++) {
-    if (Math.abs(one[cell] - other[cell]) > TOLERANCE) return false;
-  }
-  return true;
 }

@@ -3,9 +3,9 @@ import { bareCommit } from "../../audit/records.ts";
 import { byCodePoint } from "../../protocol/json.ts";
 import { type Aggregate, aggregateOf, isTie, type SettledRow } from "../../protocol/settlement.ts";
 import { seriesDigest, settledRow, settlementHash } from "../../protocol/settlement.ts";
-import type { Identity } from "../../protocol/wire.ts";
+import { type Identity, isoTime } from "../../protocol/wire.ts";
 import { artifactName, safeName } from "./names.ts";
-import { FORMAT_VERSION, hashOf, type Header, headerOf, isoTime, TIMEZONE } from "./shared.ts";
+import { FORMAT_VERSION, hashOf, type Header, headerOf, TIMEZONE } from "./shared.ts";
 import type { SubGameSummary } from "./sub_game.ts";
 import type { Consensus, Series } from "../series.ts";
 

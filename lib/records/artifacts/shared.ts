@@ -42,11 +42,6 @@ export function commitsDigest(records: readonly unknown[]): string {
   return hashOf(records.map((record) => asFields(record)?.commit ?? null));
 }
 
-/** With an offset and not `Z`, which Python before 3.11 cannot read. */
-export function isoTime(epochMs: number): string {
-  return new Date(epochMs).toISOString().replace("Z", "+00:00");
-}
-
 const ADDED_TO_CONFIG = /^(_.*|game_id|game_uid|links|sub_game_number|config_name|config_sha256)$/s;
 
 /** The part of a `game.json`, or of its artifact, that `config_sha256` covers. */

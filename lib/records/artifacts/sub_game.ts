@@ -4,9 +4,10 @@ import { bareCommit, gitCommitOf, readRecord } from "../../audit/records.ts";
 import type { Verdict } from "../../audit/verdict.ts";
 import { type Result, type Role, winnerOf } from "../../chase/mod.ts";
 import { canonical, parseExact } from "../../protocol/json.ts";
+import { isoTime } from "../../protocol/wire.ts";
 import { artifactName } from "./names.ts";
 import { agreedPart, commitsDigest, FORMAT_VERSION, hashOf, headerOf } from "./shared.ts";
-import { isoTime, TIMEZONE } from "./shared.ts";
+import { TIMEZONE } from "./shared.ts";
 import type { Series, SubGameReport } from "../series.ts";
 
 /** What the result needs to know of a sub-game. Plain data, small enough to keep for every one. */

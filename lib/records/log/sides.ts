@@ -1,5 +1,5 @@
 /** Finds each player's records and live turns in a log, in the layouts that teams save. */
-import { byRole, type KeptTurn, type Side } from "../../audit/dossier.ts";
+import { type KeptTurn, type Side } from "../../audit/dossier.ts";
 import {
   asFields,
   asInteger,
@@ -11,7 +11,7 @@ import {
 } from "../../audit/loose.ts";
 import type { Fields } from "../../audit/loose.ts";
 import { payloadOf } from "../../audit/records.ts";
-import { rival, type Role } from "../../chase/mod.ts";
+import { byRole, rival, type Role } from "../../chase/mod.ts";
 
 /** One sub-game of a log file. */
 export interface Part {
