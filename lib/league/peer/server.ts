@@ -1,9 +1,15 @@
-import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+} from "@modelcontextprotocol/server";
 import { parseExact } from "../protocol/json.ts";
 import { type LeagueTool, RUN_HEADER, TOOL_ARGUMENTS } from "../protocol/wire.ts";
 import { VERSION } from "../../platform/version.ts";
 import { NO_SCHEMA_VALIDATOR } from "../../platform/mcp/validator.ts";
-import { SESSION_HEADER, withoutSignal } from "../../platform/mcp/sessions.ts";
+import { type McpSession, SESSION_HEADER, withoutSignal } from "../../platform/mcp/sessions.ts";
 import {
   type RequestHandler,
   serveMcp,
@@ -84,22 +90,24 @@ export function serveLeague(options: LeagueServerOptions, receive: Receiver): Se
     return receive(tool, body, { ...source, namesOpponentUrl });
   }
 
+  function callTool(params: CallToolRequestParams, request: Request): CallToolResult {
+    called.add(request);
+    const answer = call(params.name, params.arguments ?? {}, request);
+    if (typeof answer === "string") {
+      return { content: [{ type: "text", text: answer }], isError: true };
+    }
+    const structuredContent = { ok: true, ...answer };
+    const text = JSON.stringify(structuredContent);
+    return { content: [{ type: "text", text }], structuredContent };
+  }
+
   function createServer(): Server {
     const server = new Server({ name: "gridlock", version: VERSION }, {
       capabilities: { tools: {} },
       jsonSchemaValidator: NO_SCHEMA_VALIDATOR,
     });
     server.setRequestHandler("tools/list", () => ({ tools: TOOLS }));
-    server.setRequestHandler("tools/call", ({ params }, { http }) => {
-      called.add(http!.req!);
-      const answer = call(params.name, params.arguments ?? {}, http!.req!);
-      if (typeof answer === "string") {
-        return { content: [{ type: "text", text: answer }], isError: true };
-      }
-      const structuredContent = { ok: true, ...answer };
-      const text = JSON.stringify(structuredContent);
-      return { content: [{ type: "text", text }], structuredContent };
-    });
+    server.setRequestHandler("tools/call", ({ params }, { http }) => callTool(params, http!.req!));
     server.fallbackRequestHandler = ({ method }) => {
       const reason = `There is no method "${method}". A tool is called with "tools/call"`;
       throw new ProtocolError(ProtocolErrorCode.MethodNotFound, reason);
@@ -123,7 +131,7 @@ export function serveLeague(options: LeagueServerOptions, receive: Receiver): Se
     return response;
   }
 
-  const openSession = (): { createServer(): Server } => ({ createServer });
+  const openSession = (): McpSession => ({ createServer, callTool });
   return serveMcp({ ...options, openSession, around, sessions: false, parse: parseExact });
 }
 

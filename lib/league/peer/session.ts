@@ -1,5 +1,7 @@
 import {
+  type CallToolRequestParams,
   Client,
+  type FetchLike,
   ProtocolError,
   StreamableHTTPClientTransport,
   type VersionNegotiationMode,
@@ -93,10 +95,14 @@ async function open(
     jsonSchemaValidator: NO_SCHEMA_VALIDATOR,
     versionNegotiation: { mode },
   });
-  let streamBroke = (): void => {};
+  let streamBroke = (): void => {}, lastPost!: Post;
+  const send: FetchLike = (input, init) => boundedFetch(input, init, trace, () => streamBroke());
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: runId ? { headers: { [RUN_HEADER]: runId } } : undefined,
-    fetch: (input, init) => boundedFetch(input, init, trace, () => streamBroke()),
+    fetch(input, init): Promise<Response> {
+      if (init?.method === "POST") lastPost = { input, init };
+      return send(input, init);
+    },
   });
 
   try {
@@ -105,14 +111,17 @@ async function open(
     await transport.close();
     throw error;
   }
+  const lasting = client.getServerVersion()?.name === "gridlock";
+  const callTool: ToolCaller = lasting && mode === "legacy"
+    ? plainCaller(lastPost, send)
+    : (params) => client.request({ method: "tools/call", params }, RESULT);
   return {
-    lasting: client.getServerVersion()?.name === "gridlock",
+    lasting,
     async call(tool, body): Promise<CallReply> {
       // A peer often exits in the middle of answering the last audit. Its server had accepted the
       // call by then, and a second copy could be taken for the next sub-game's.
       const accepted = new Promise<null>((resolve) => streamBroke = () => resolve(null));
-      const params = { name: tool, arguments: { [TOOL_ARGUMENTS[tool]]: body } };
-      const call = client.request({ method: "tools/call", params }, RESULT);
+      const call = callTool({ name: tool, arguments: { [TOOL_ARGUMENTS[tool]]: body } });
       const result = await within(timeoutMs, Promise.race([call, accepted]));
       const texts = Array.isArray(result?.content) ? result.content : [];
       const text = String(Object(texts[0]).text ?? "");
@@ -129,6 +138,28 @@ async function open(
       await atMost(CLOSE_MS, transport.terminateSession());
       await client.close();
     },
+  };
+}
+
+type ToolCaller = (params: CallToolRequestParams) => Promise<z.infer<typeof RESULT>>;
+
+interface Post {
+  readonly input: string | URL;
+  readonly init: RequestInit;
+}
+
+/**
+ * Gridlock answers every call with plain JSON, so a call to it can repeat the handshake's last
+ * request with another body, in half the SDK's time.
+ */
+function plainCaller({ input, init }: Post, send: FetchLike): ToolCaller {
+  const headers = [...new Headers(init.headers)];
+  let id = 0;
+  return async (params) => {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: ++id, method: "tools/call", params });
+    const { result, error } = await (await send(input, { ...init, headers, body })).json();
+    if (!result) throw new Error(error?.message ?? "its answer has no result");
+    return result;
   };
 }
 

@@ -1,14 +1,14 @@
 /** Which server answers a request, under each revision of the protocol. */
 import {
+  type CallToolRequestParams,
+  type CallToolResult,
   createMcpHandler,
   isInitializeRequest,
   isJSONRPCRequest,
   isLegacyRequest,
-  type JSONRPCMessage,
   type JSONRPCRequest,
   type Server,
   SUPPORTED_PROTOCOL_VERSIONS as LEGACY_REVISIONS,
-  type Transport as AnyTransport,
   WebStandardStreamableHTTPServerTransport as Transport,
 } from "@modelcontextprotocol/server";
 
@@ -18,6 +18,8 @@ export const SESSION_HEADER = "mcp-session-id";
 /** What is remembered of one client. The SDK wants a new server for each of its connections. */
 export interface McpSession {
   createServer(): Server;
+  /** The server's own handler, which without sessions gets plain calls in half the SDK's time. */
+  callTool?(params: CallToolRequestParams, request: Request): CallToolResult;
   close?(): void;
 }
 
@@ -130,7 +132,6 @@ function cancelledOnHangUp(
 export function noSessions(shared: McpSession): Sessions {
   /** The session that called last. */
   let latest: { readonly id: string; readonly left: PromiseWithResolvers<void> } | undefined;
-  const callTool = toolCaller(shared.createServer());
   return {
     async handle(request, parsedBody): Promise<Response> {
       const id = request.headers.get(SESSION_HEADER);
@@ -141,7 +142,10 @@ export function noSessions(shared: McpSession): Sessions {
       if (request.method === "GET" && request.headers.get("accept")?.includes("event-stream")) {
         return new Response(null, { status: 405, headers: { allow: "POST, DELETE" } });
       }
-      if (isPlainToolCall(request, parsedBody)) return callTool(request, parsedBody);
+      if (shared.callTool && isPlainToolCall(request, parsedBody)) {
+        const result = shared.callTool(parsedBody.params, request);
+        return Response.json({ jsonrpc: "2.0", id: parsedBody.id, result });
+      }
       const transport = new Transport({ enableJsonResponse: true });
       await shared.createServer().connect(transport);
       const response = await transport.handleRequest(request, { parsedBody });
@@ -155,29 +159,17 @@ export function noSessions(shared: McpSession): Sessions {
   };
 }
 
-/** A call that the SDK's transport would certainly pass on. It words the refusal of any other. */
-function isPlainToolCall({ headers }: Request, body: unknown): body is JSONRPCRequest {
+interface ToolCall extends JSONRPCRequest {
+  readonly params: CallToolRequestParams;
+}
+
+/** A call that the SDK would certainly pass on. It words the refusal of any other. */
+function isPlainToolCall({ headers }: Request, body: unknown): body is ToolCall {
+  const { jsonrpc, id, method, params } = Object(body);
   return headers.get("accept") === "application/json, text/event-stream" &&
     headers.get("content-type") === "application/json" &&
     LEGACY_REVISIONS.includes(headers.get("mcp-protocol-version") ?? "") &&
-    isJSONRPCRequest(body) && body.method === "tools/call";
-}
-
-/** Passes every client's calls to one server, as making one for each call is most of its cost. */
-function toolCaller(server: Server): (request: Request, call: JSONRPCRequest) => Promise<Response> {
-  const waiting = new Map<unknown, (reply: JSONRPCMessage) => void>();
-  let calls = 0;
-  const transport: AnyTransport = {
-    start: () => Promise.resolve(),
-    close: () => Promise.resolve(),
-    send: (reply) => Promise.resolve("id" in reply ? waiting.get(reply.id)?.(reply) : undefined),
-  };
-  const connected = server.connect(transport);
-  return async (request, call) => {
-    await connected;
-    // Two clients may choose the same id.
-    const id = ++calls, reply = new Promise<JSONRPCMessage>((resolve) => waiting.set(id, resolve));
-    transport.onmessage!({ ...call, id }, { request });
-    return Response.json({ ...await reply.finally(() => waiting.delete(id)), id: call.id });
-  };
+    jsonrpc === "2.0" && (typeof id === "string" || Number.isSafeInteger(id)) &&
+    method === "tools/call" && typeof params?.name === "string" && params.task === undefined &&
+    Object.getPrototypeOf(params.arguments ?? "") === Object.prototype;
 }
