@@ -29,6 +29,8 @@ export const [BARRIER_KEYS, CHECK_KEYS, POLICE_KEYS, THIEF_KEYS] = [0, 1, 2, 3].
 // The transposition table. All searches share it, so that none pays to clear it, but each trusts
 // only the entries that it owns. A larger table leaves the processor's cache and is slower.
 const ENTRIES = 2 ** 16, table = new Int32Array(4 * ENTRIES);
+/** The low byte of each entry's owner. Most lookups miss, and this settles them from the cache. */
+const lastOwners = new Uint8Array(ENTRIES);
 /** An entry's words. The last has the best move above the kind of bound. */
 const OWNER = 0, CHECK = 1, SCORE = 2, DETAIL = 3;
 const AT_LEAST = 1, AT_MOST = 2, EXACT = 3;
@@ -56,7 +58,7 @@ export class AlphaBeta {
   readonly #setup: SearchSetup;
   readonly #field: Field;
   readonly #number: number = searches = (searches + 1) | 0;
-  readonly #killers: number[] = [];
+  readonly #killers: number[] = new Array(2 * MAX_ROUNDS + 1).fill(-1);
   #barriersSpent = 0;
   #barrierHash = 0;
   #barrierCheck = 0;
@@ -84,8 +86,8 @@ export class AlphaBeta {
    */
   afterThief(police: Cell, thief: Cell, rounds: number, floor: Safety = -Infinity): Safety {
     const plies = this.#horizon(rounds);
-    const beta = floor < 0 ? UNBOUNDED : -Math.floor(floor);
-    return safetyOf(-this.#search(police, thief, plies, -UNBOUNDED, beta), plies);
+    const beta = floor < 0 ? UNBOUNDED : -Math.floor(floor) | 0;
+    return safetyOf(0 - this.#search(police, thief, plies, -UNBOUNDED, beta), plies);
   }
 
   /**
@@ -104,7 +106,7 @@ export class AlphaBeta {
     const encloses = walls && field.exits(thief) === 1 && field.gap(action.cell, thief) === 1;
     if (action.cell === thief || encloses) return -1;
     const plies = this.#horizon(rounds);
-    const beta = Math.max(0, Math.min(UNBOUNDED, Math.ceil(ceiling)));
+    const beta = Math.max(0, Math.min(UNBOUNDED, Math.ceil(ceiling))) | 0;
     const move = walls ? action.cell | WALL : action.cell;
     return safetyOf(this.#play(police, thief, move, plies, -UNBOUNDED, beta), plies);
   }
@@ -115,7 +117,10 @@ export class AlphaBeta {
     return 2 * Math.min(rounds, this.#setup.policeMoves, MAX_ROUNDS);
   }
 
-  /** Negamax: the score for the player to move, who is the police when `plies` is even. */
+  /**
+   * Negamax: the score for the player to move, who is the police when `plies` is even. Scores are
+   * negated by `0 -`, as a bare minus can give -0, which would make them all floats.
+   */
   #search(police: Cell, thief: Cell, plies: number, alpha: number, beta: number): number {
     const policeToMove = (plies & 1) === 0;
     if (
@@ -141,7 +146,7 @@ export class AlphaBeta {
     }
 
     let best = -UNBOUNDED, bestMove = 0, bound = EXACT;
-    if (plies === 0) best = -this.#evaluate(police, thief);
+    if (plies === 0) best = 0 - this.#evaluate(police, thief);
     else {
       const shallower = plies > 2 ? this.#find(hash, check, plies - 2) : -1;
       const earlier = shallower < 0 ? -1 : table[shallower + DETAIL] >> 2;
@@ -150,14 +155,15 @@ export class AlphaBeta {
       if (end === first) return CAUGHT - (plies - 1);
       for (let at = first; at < end && best < beta; at++) {
         const move = takeBest(at, end);
-        const score = -this.#play(police, thief, move, plies, -beta, -Math.max(alpha, best));
+        const floor = Math.max(alpha, best);
+        const score = 0 - this.#play(police, thief, move, plies, 0 - beta, 0 - floor);
         if (score > best) best = score, bestMove = move;
       }
       if (best >= beta) this.#killers[plies] = bestMove;
       bound = best >= beta ? AT_LEAST : best <= alpha ? AT_MOST : EXACT;
     }
     const slot = slotOf(hash, depth);
-    table[slot + OWNER] = this.#number;
+    lastOwners[slot >> 2] = table[slot + OWNER] = this.#number;
     table[slot + CHECK] = check ^ depth << 18;
     table[slot + SCORE] = best;
     table[slot + DETAIL] = bound | bestMove << 2;
@@ -166,7 +172,8 @@ export class AlphaBeta {
 
   /** Where this search has the position at that depth in the table, or -1. */
   #find(hash: number, check: number, depth: number): number {
-    const slot = slotOf(hash, depth), isOurs = table[slot + OWNER] === this.#number;
+    const slot = slotOf(hash, depth), number = this.#number;
+    const isOurs = lastOwners[slot >> 2] === (number & 255) && table[slot + OWNER] === number;
     return isOurs && table[slot + CHECK] === (check ^ depth << 18) ? slot : -1;
   }
 
@@ -250,6 +257,5 @@ function takeBest(first: number, end: number): number {
 }
 
 function safetyOf(score: number, plies: number): Safety {
-  // Negating a score of zero makes it -0.
-  return score >= 0 ? Math.abs(score) : -1 / ((plies - (CAUGHT - score)) / 2 + 1);
+  return score >= 0 ? score : -1 / ((plies - (CAUGHT - score)) / 2 + 1);
 }

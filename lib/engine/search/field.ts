@@ -1,4 +1,4 @@
-import { type Board, type Cell, emptyBoard } from "../../chase/mod.ts";
+import { type Board, type Cell, distancesFrom, emptyBoard } from "../../chase/mod.ts";
 import { type Bitboards, bitboardsOf, only } from "../solver/bitboards.ts";
 
 /** What depends on a board's size alone. */
@@ -6,22 +6,31 @@ interface Layout {
   readonly bitboards: Bitboards;
   /** Four neighbours for each cell; one that is off the board is the cell after the last. */
   readonly neighbours: Int16Array;
-  readonly rows: Int8Array;
-  readonly columns: Int8Array;
+  /** The steps between each two cells, barriers aside. */
+  readonly gaps: Uint8Array;
+  /** Recent surveys, as searches of one position by many measures reach the same ends. */
+  readonly surveys: Int32Array;
+  /** The sets of the flood that is under way. */
+  readonly byPolice: Int32Array;
+  readonly byThief: Int32Array;
+  readonly won: Int32Array;
 }
+
+const SURVEY_BITS = 14;
+/** A survey's words: one for the two cells, two of findings, and then the open cells. */
+const CELLS = 0, FOUND = 1, EFFORT = 2, OPEN = 3;
 
 const layouts = new Map<number, Layout>();
 
 function layoutOf(size: number): Layout {
-  const { exits } = emptyBoard(size);
+  const board = emptyBoard(size), { exits } = board, gaps = new Uint8Array(exits.length ** 2);
+  exits.forEach((_, cell) => gaps.set(distancesFrom(board, cell), cell * exits.length));
   const neighbours = new Int16Array(4 * exits.length).fill(exits.length);
   exits.forEach((around, cell) => neighbours.set(around, 4 * cell));
-  return {
-    bitboards: bitboardsOf(size),
-    neighbours,
-    rows: Int8Array.from(exits, (_, cell) => cell / size),
-    columns: Int8Array.from(exits, (_, cell) => cell % size),
-  };
+  const bitboards = bitboardsOf(size);
+  const surveys = new Int32Array(OPEN + bitboards.words << SURVEY_BITS).fill(-1);
+  const [byPolice, byThief, won] = [0, 1, 2].map(() => bitboards.everywhere.slice());
+  return { bitboards, neighbours, gaps, surveys, byPolice, byThief, won };
 }
 
 /** A board that a search changes in place, and the flood fills that measure it. */
@@ -37,21 +46,19 @@ export class Field {
   effort: number = 0;
 
   readonly #layout: Layout;
+  readonly #cells: number;
+  readonly #gaps: Uint8Array;
   readonly #open: Int32Array;
-  readonly #byPolice: Int32Array;
-  readonly #byThief: Int32Array;
-  readonly #won: Int32Array;
 
   constructor(board: Board) {
     this.#layout = layouts.getOrInsertComputed(board.size, layoutOf);
-    const { neighbours, bitboards: { everywhere } } = this.#layout;
+    const { neighbours, gaps, bitboards: { everywhere, cells } } = this.#layout;
+    this.#cells = cells;
+    this.#gaps = gaps;
     this.neighbours = neighbours;
     this.blocked = new Uint8Array(board.exits.length + 1);
     this.blocked[board.exits.length] = 1;
     this.#open = everywhere.slice();
-    this.#byPolice = everywhere.slice();
-    this.#byThief = everywhere.slice();
-    this.#won = everywhere.slice();
     for (const barrier of board.barriers) this.toggle(barrier);
   }
 
@@ -63,14 +70,34 @@ export class Field {
 
   /** Steps between two cells, barriers aside. */
   gap(from: Cell, to: Cell): number {
-    const { rows, columns } = this.#layout;
-    return Math.abs(rows[from] - rows[to]) + Math.abs(columns[from] - columns[to]);
+    return this.#gaps[from * this.#cells + to];
   }
 
-  /** Floods from both players at once, and sets `territory` and `distance`. */
+  /** Sets `territory` and `distance`. One that is remembered costs the same `effort` again. */
   survey(police: Cell, thief: Cell): void {
-    const { bitboards } = this.#layout, { words } = bitboards;
-    const open = this.#open, byPolice = this.#byPolice, byThief = this.#byThief, won = this.#won;
+    const open = this.#open, { surveys } = this.#layout, cells = police * this.#cells + thief;
+    let hash = Math.imul(cells, 0x85ebca6b);
+    for (let word = 0; word < open.length; word++) hash = Math.imul(hash ^ open[word], 0x9e3779b1);
+    const at = (hash >>> 32 - SURVEY_BITS) * (OPEN + open.length);
+    let differs = surveys[at + CELLS] ^ cells;
+    for (let word = 0; word < open.length; word++) {
+      differs |= surveys[at + OPEN + word] ^ open[word];
+      surveys[at + OPEN + word] = open[word];
+    }
+    if (differs !== 0) {
+      surveys[at + CELLS] = cells;
+      surveys[at + EFFORT] = this.#flood(police, thief);
+      surveys[at + FOUND] = this.distance << 16 | this.territory;
+    }
+    this.territory = surveys[at + FOUND] & 0xffff;
+    this.distance = surveys[at + FOUND] >> 16;
+    this.effort += surveys[at + EFFORT];
+  }
+
+  /** Floods from both players at once, and returns the effort. */
+  #flood(police: Cell, thief: Cell): number {
+    const { bitboards, byPolice, byThief, won } = this.#layout, { words } = bitboards;
+    const open = this.#open;
     only(byPolice, police);
     only(byThief, thief);
     for (let at = 0; at < words; at++) won[at] = byThief[at] & ~byPolice[at];
@@ -94,13 +121,12 @@ export class Field {
 
     this.territory = bitboards.count(won, 0);
     this.distance = distance;
-    this.effort += 2 * steps * words;
+    return 2 * steps * words;
   }
 
   /** The cells within `radius` steps of the thief, by paths that keep off the police's cell. */
   room(police: Cell, thief: Cell, radius: number): number {
-    const { bitboards } = this.#layout, { words } = bitboards;
-    const reached = this.#byThief;
+    const { bitboards, byThief: reached } = this.#layout, { words } = bitboards;
     only(reached, thief);
     this.toggle(police);
     for (let step = 0; step < radius; step++) bitboards.spread(reached, 0, this.#open, 0);
