@@ -32,9 +32,12 @@ const point = z.tuple([z.int(), z.int()]);
 /** By hand, because `z.record` takes longer over these cells than over the rest of a turn. */
 function isSmellGrid(grid: unknown): boolean {
   if (typeof grid !== "object" || grid === null || Array.isArray(grid)) return false;
-  const cells = Object.entries(grid);
-  return cells.length <= MAX_SCENT_CELLS &&
-    cells.every(([key, value]) => key.length <= 32 && Number.isFinite(value));
+  let cells = 0;
+  for (const key in grid) {
+    if (key.length > 32 || !Number.isFinite((grid as SmellGrid)[key])) return false;
+    cells++;
+  }
+  return cells <= MAX_SCENT_CELLS;
 }
 
 const turnSchema: z.ZodType<Turn> = z.object({
