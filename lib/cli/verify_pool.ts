@@ -1,18 +1,20 @@
 /** Judges many runs on several threads, with only a few batches' findings held at a time. */
 import { Worker } from "node:worker_threads";
-import { createBirpc } from "birpc";
 import type { ListedRun } from "../league/saved/mod.ts";
 import { ownFile } from "../platform/installation.ts";
-import { type RemoteWorker, WorkerPool } from "../platform/workers.ts";
+import { connectPort, type RemoteWorker, WorkerPool } from "../platform/workers.ts";
 import type { VerifyWorker } from "./verify.worker.ts";
-import { logsIn, type SeriesFindings } from "./verify_runs.ts";
+import { judgeListed, logsIn, type SeriesFindings } from "./verify_runs.ts";
 
 const MAX_WORKERS = 8;
 const LOGS_PER_BATCH = 48;
 /** Enough to keep every Worker busy while the oldest answer is awaited. */
 const BATCHES_AHEAD = 3;
-/** V8 would let it grow to 64 MB, and a log's garbage fits in this. */
-const YOUNG_GENERATION_MB = 8;
+/**
+ * A league log fits many times over. Left alone, V8 lets garbage pile up for minutes, and with it
+ * the native memory that each hash holds.
+ */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 40 };
 
 /** The findings come in the order of `runs`. */
 export async function* judgeInWorkers(
@@ -23,7 +25,12 @@ export async function* judgeInWorkers(
   using pool = new WorkerPool(size, startWorker);
   const answers: Promise<SeriesFindings[]>[] = [];
   for (const batch of batchesOf(runs)) {
-    answers.push(pool.run((worker) => worker.judge(batch)));
+    const answer = pool.run((worker) => worker.judge(batch)).catch((error) => {
+      // A log that is too large for a Worker is judged here.
+      if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+      return batch.flatMap(judgeListed);
+    });
+    answers.push(answer);
     if (answers.length > size * BATCHES_AHEAD) yield* await answers.shift()!;
   }
   for (const answer of answers) yield* await answer;
@@ -41,14 +48,8 @@ function* batchesOf(runs: readonly ListedRun[]): Generator<ListedRun[]> {
 
 /** Only Node's kind of Worker takes a limit on its heap. */
 function startWorker(): RemoteWorker<VerifyWorker> {
-  const worker = new Worker(ownFile("lib/cli/verify.worker.ts"), {
-    resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-  });
-  const call = createBirpc<VerifyWorker, object>({}, {
-    post: (message) => worker.postMessage(message),
-    on: (hear) => void worker.on("message", hear),
-    timeout: -1,
-  });
+  const worker = new Worker(ownFile("lib/cli/verify.worker.ts"), { resourceLimits: HEAP_LIMITS });
+  const call = connectPort<VerifyWorker>(worker, {});
   worker.on("error", (error: Error) => call.$close(error));
   return { call, [Symbol.dispose]: () => void worker.terminate() };
 }

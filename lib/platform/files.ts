@@ -109,6 +109,17 @@ export function readText(path: string, maxBytes: number): string {
   throw new UnreadableFile(path, reason);
 }
 
+/** As much of a file's text as fits in `buffer`, or "" if it cannot be read. */
+export function readStart(path: string, buffer: Uint8Array): string {
+  try {
+    // Opening a pipe would wait for a writer.
+    using file = Deno.statSync(path).isFile ? Deno.openSync(path) : null;
+    return new TextDecoder().decode(buffer.subarray(0, file?.readSync(buffer) ?? 0));
+  } catch {
+    return "";
+  }
+}
+
 /** Why a file or folder could not be read, as a sentence. */
 export function systemReason(error: unknown): string {
   if (error instanceof Deno.errors.NotFound) return "There is no such file or folder.";

@@ -1,5 +1,6 @@
 /** Workers: starting one, calling it, and sharing work among several. */
 import { fileURLToPath } from "node:url";
+import type { MessagePort as NodePort, Worker as NodeWorker } from "node:worker_threads";
 import { type BirpcReturn, createBirpc } from "birpc";
 import { UserError } from "./errors.ts";
 import { ownCode, ownFile } from "./installation.ts";
@@ -39,7 +40,7 @@ export function connectWorker<Api extends object>(
   permissions?: Deno.PermissionOptions,
   callbacks: object = {},
 ): RemoteWorker<Api> {
-  const worker = startWorker(path, permissions), call = connect<Api>(worker, callbacks);
+  const worker = startWorker(path, permissions), call = connectPort<Api>(worker, callbacks);
   const close = (reason: string): void => {
     call.$close(new Error(reason));
     worker.terminate();
@@ -53,13 +54,18 @@ export function connectWorker<Api extends object>(
 
 /** In a Worker: offers `api` to the thread that started it, and gives that thread's callbacks. */
 export function serveParent<Callbacks extends object = object>(api: object): Remote<Callbacks> {
-  return connect(self as unknown as Worker, api);
+  return connectPort(self as unknown as Worker, api);
 }
 
-function connect<Api extends object>(port: Worker, own: object): Remote<Api> {
+/** Either end of a Worker, of the web's kind or of Node's. */
+type Port = Worker | NodeWorker | NodePort;
+
+/** Offers `own` at a port, and gives the functions of the other end. */
+export function connectPort<Api extends object>(port: Port, own: object): Remote<Api> {
   return createBirpc<Api, object>(own, {
     post: (message) => port.postMessage(message),
-    on: (hear) => void (port.onmessage = ({ data }) => hear(data)),
+    on: (hear) =>
+      "on" in port ? port.on("message", hear) : port.onmessage = ({ data }) => hear(data),
     // A copied error loses its class, and this one decides how the program ends.
     serialize: (sent) => sent.e instanceof UserError ? { ...sent, user: sent.e.message } : sent,
     deserialize: (got) => got.user === undefined ? got : { ...got, e: new UserError(got.user) },

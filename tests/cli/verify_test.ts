@@ -288,6 +288,18 @@ Deno.test("a folder large enough for Workers is answered in order", async () => 
   assert.deepEqual([code, failures(lines)], [2, [lines[700]]]);
 });
 
+Deno.test("a log that overflows a Worker's heap is judged with the rest", async () => {
+  using logs = scratch();
+  const [alpha] = writeGames(logs.path, { games: 1, terms: { ...LEAGUE_TERMS, max_steps: 2 } });
+  const path = (index) => `${logs.path}/many/log_copy${1000 + index}_g01.json`;
+  Deno.mkdirSync(`${logs.path}/many`);
+  for (let index = 1; index < 900; index++) Deno.linkSync(`${alpha}/${LOG}`, path(index));
+  const padding = `{"padding": [${"[],".repeat(2_500_000)}[]],`;
+  Deno.writeTextFileSync(path(0), Deno.readTextFileSync(path(1)).replace("{", padding));
+  const { code, lines } = await json(`${logs.path}/many`);
+  assert.deepEqual([code, lines.length, failures(lines)], [0, 900, []]);
+});
+
 Deno.test("a series' files named one by one, as by a shell's *, are checked as their folder is", async () => {
   using folder = scratch();
   const [alpha] = writeGames(folder.path, SHORT);

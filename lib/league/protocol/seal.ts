@@ -8,18 +8,8 @@ export interface Sealed<Payload = unknown> {
   readonly commit: string;
 }
 
-let digest = (text: string): string => hash("sha256", text);
-
 export function sha256(text: string): string {
-  return digest(text);
-}
-
-/**
- * Gives this thread another SHA-256. Each `node:crypto` hash holds native memory until a full
- * collection, which comes to 100 MB in a thread that takes millions.
- */
-export function hashWith(sha256: (text: string) => string): void {
-  digest = sha256;
+  return hash("sha256", text);
 }
 
 export function commitmentTo(payload: unknown, nonce: string): string {

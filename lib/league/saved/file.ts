@@ -1,6 +1,6 @@
 /** Reads an artifact from disk, and says plainly what is wrong with a file that is not one. */
 import type { Role } from "../../chase/mod.ts";
-import { readText, UnreadableFile } from "../../platform/files.ts";
+import { readStart, readText, UnreadableFile } from "../../platform/files.ts";
 import { asFields, asList, type Fields, parsed } from "../audit/loose.ts";
 import type { Fault } from "../audit/verdict.ts";
 import { parseExact } from "../protocol/json.ts";
@@ -49,9 +49,12 @@ export function documentAt(path: string): Fields | null {
   return tryRead(() => readDocument(path)).value;
 }
 
-/** The fields that come before a log's records, its summary among them, without parsing the rest. */
+/** Our logs' records begin well within this. */
+const headBytes = new Uint8Array(16 * 1024);
+
+/** The fields that come before a log's records, its summary among them, without reading the rest. */
 export function readHead(path: string): Fields {
-  const text = readText(path, MAX_LOG_MEGABYTES * 2 ** 20), records = '"records":';
+  const text = readStart(path, headBytes), records = '"records":';
   const head = asFields(parsed(`${text.slice(0, text.indexOf(records) + records.length)}[]}`));
   return head?.summary === undefined ? readDocument(path) : head;
 }
