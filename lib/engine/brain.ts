@@ -87,6 +87,8 @@ export interface Brain<Answer = Action> {
   choose(view: View): Answer;
   /** Police moves within which capture is proved, this turn's included; null without a proof. */
   forecast?(view: View): number | null;
+  /** Thinks on the opponent's time. That may make the next choice quicker, but never changes it. */
+  ponder?(view: View): void;
 }
 
 /** What any brain is told when its sub-game begins. */

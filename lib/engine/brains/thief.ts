@@ -1,5 +1,6 @@
 /** The `solver` thief: which of its methods a turn calls for. */
-import { type Action, type Cell, emptyFrame } from "../../chase/mod.ts";
+import { type Action, type Cell, cellAfter, emptyFrame, withBarrier } from "../../chase/mod.ts";
+import { seededRandom } from "../../platform/random.ts";
 import { sum } from "../../platform/statistics.ts";
 import type { Brain, BrainContext, BrainFactory, PastGame, View } from "../brain.ts";
 import { HabitFilter, learn, type Particle, VAGUE } from "../thief/habits.ts";
@@ -7,6 +8,7 @@ import { lagOf, safestMove } from "../thief/hidden.ts";
 import { type Decision, decisionsIn, Precedents, repeatedMove } from "../thief/history.ts";
 import { roomiestMove } from "../thief/in_sight.ts";
 import { Mazes } from "../thief/police_models.ts";
+import { resistanceOf } from "../thief/resistance.ts";
 import { isEnclosed, isWalledIn, LineFinder } from "../thief/walled_in.ts";
 import { moveTo } from "./judgement.ts";
 
@@ -33,6 +35,8 @@ class Thief implements Brain {
   #vague?: HabitFilter;
   #learned?: HabitFilter;
   #lines?: LineFinder;
+  /** Ponders for us. It shares only the caches, so that its guesses cannot sway our play. */
+  #twin?: Thief;
   /** The police's cell when we made our last move, if we knew it and a wall stood. */
   #last: { readonly view: View; readonly police: Cell } | null = null;
 
@@ -53,6 +57,23 @@ class Thief implements Brain {
   }
 
   choose = (view: View): Action => moveTo(this.#move(view));
+
+  /** A wall takes the longest thought, and the proof says how it goes on. */
+  ponder = (view: View): void => {
+    const { rules, board, belief, heard } = view, { engine } = this.#context;
+    if (!belief.certain || !resistanceOf(engine, view)?.underWay) return;
+    const movesLeft = rules.maxSteps - heard.length - 1;
+    const line = engine.proof(rules).line(board, belief.likeliest, view.cell, movesLeft);
+    if (line === null || line.moves === 1) return;
+    const [action] = line.actions, barrier = action.kind === "barrier" ? action.cell : null;
+    this.#twin ??= new Thief({ ...this.#context, random: seededRandom(0) });
+    this.#twin.#inSight({
+      ...view,
+      board: barrier === null ? board : withBarrier(board, barrier),
+      belief: { ...belief, certain: false },
+      heard: [...heard, { scent: null, hint: "", barrier, claim: null }],
+    }, cellAfter(belief.likeliest, action));
+  };
 
   #move(view: View): Cell {
     const { budgetMs, random } = this.#context, mazes = this.#mazes;

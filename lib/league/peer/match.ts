@@ -8,6 +8,8 @@ import type { PeerPlayer } from "./player.ts";
 import type { Conclusion, Runtime, RuntimeListener } from "./runtime.ts";
 
 const WATCH_MS = 250;
+/** An opponent that answers sooner than this leaves no time worth using. */
+const PONDER_AFTER_MS = 10;
 const TURNS_ON_AN_ENDING = 4;
 
 /** How a run ended: by the peer's own conclusion, by the watchdog, or by the user. */
@@ -37,12 +39,14 @@ export async function playMatch(config: PeerConfig, options: MatchOptions): Prom
   signal?.addEventListener("abort", () => interrupt("stopped"));
   // What comes before `started` is the past, read from the journal, and is not paused on.
   let number = 1, live = false, answered = "";
+  let pondering: ReturnType<typeof setTimeout> | undefined;
   // The runtime waits for this queue only for our moves, so a pause delays nothing else.
   let queue: Promise<unknown> = options.player.catch(interrupted.reject);
 
   async function handle(update: Exclude<Update, { kind: "trace" }>): Promise<void> {
     if (signal?.aborted) return;
     const player = await options.player;
+    clearTimeout(pondering);
     if (live && update.kind === "heard") await pause?.(0.5);
     // A runtime on this thread gets to acknowledge their turn, so that they go on while we think.
     if (options.start && update.kind === "heard") await setImmediate();
@@ -53,6 +57,10 @@ export async function playMatch(config: PeerConfig, options: MatchOptions): Prom
     if (update.kind === "started") live = true;
     else if (update.kind !== "stage" && update.kind !== "trouble") player.learn(update);
     show?.(withAdvice(update), player);
+    if (update.kind === "stage" && update.stage === "their_turn") {
+      const ponder = (): void => player.ponder();
+      pondering = setTimeout(() => Promise.try(ponder).catch(interrupted.reject), PONDER_AFTER_MS);
+    }
     // After a pause of the process, the same turn is announced again with a later deadline.
     if (update.kind === "stage" && update.stage === "our_turn" && answered !== `${update.step}`) {
       answered = `${update.step}`;
@@ -79,6 +87,7 @@ export async function playMatch(config: PeerConfig, options: MatchOptions): Prom
     return end;
   } finally {
     clearInterval(watchdog);
+    clearTimeout(pondering);
     runtime[Symbol.dispose]?.();
   }
 }

@@ -48,6 +48,10 @@ export class PeerPlayer {
     return this.#brain.forecast?.(this.view) ?? null;
   }
 
+  ponder(): void {
+    this.#brain.ponder?.(this.view);
+  }
+
   learn(news: News): void {
     switch (news.kind) {
       case "opened":

@@ -10,10 +10,10 @@ import { Mazes } from "../../../lib/engine/thief/police_models.ts";
 import { LEAGUE } from "../search/positions.ts";
 
 /** Consecutive games of one series against a police that claims only its hits. */
-async function series(police, games, { scent = "current", met, ...conditions } = {}) {
+async function series(police, games, { scent = "current", met, thief, ...conditions } = {}) {
   const brains = {
     police: typeof police === "string" ? brainFor(police, "police") : police,
-    thief: brainFor("solver", "thief"),
+    thief: thief ?? brainFor("solver", "thief"),
   };
   const all = {
     ...{ rules: LEAGUE, setting: "", seed: 3, budgetMs: 1000, starts: "agreed", hints: "off" },
@@ -128,4 +128,23 @@ Deno.test("a thief made anew in mid-game, as after a resume, plays on against an
   };
   const game = await playGame(conditions, { police: brainFor("trapper", "police"), thief }, 1);
   assert.equal(game.captured, false);
+});
+
+Deno.test("pondering changes no game, whether or not the police does as the proof says", async () => {
+  function thief(context) {
+    const brain = brainFor("solver", "thief")(context);
+    return {
+      choose(view) {
+        const action = brain.choose(view), played = [...view.played, action];
+        brain.ponder({ ...view, step: view.step + 1, cell: action.cell, played });
+        return action;
+      },
+    };
+  }
+  for (const police of ["solver", "erring", "wall2"]) {
+    const [pondered, plain] = [{ thief }, {}].map((given) =>
+      series(police, 2, { budgetMs: 200, ...given })
+    );
+    assert.deepEqual((await pondered).map(pathOf), (await plain).map(pathOf), police);
+  }
 });
