@@ -29,8 +29,14 @@ const TARGETS: readonly (readonly [ScentMode, number, number, number, lock?: tru
 
 const engine = new Engine();
 const CONDITIONS: Conditions = {
-  ...{ rules: rulesOf(LEAGUE_TERMS), setting: "", seed: SEED, budgetMs: 1000, beliefLock: false },
-  ...{ starts: "agreed", hints: "off", scent: { police: "current", thief: "current" } },
+  rules: rulesOf(LEAGUE_TERMS),
+  setting: "",
+  seed: SEED,
+  budgetMs: 1000,
+  beliefLock: false,
+  starts: "agreed",
+  hints: "off",
+  scent: { police: "current", thief: "current" },
 };
 
 /** Unlike in the arena, the thief meets a stranger, as it does in a match. */

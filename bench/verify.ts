@@ -86,28 +86,42 @@ function walk(role: Role, subGame: number, seed: number): ReturnType<typeof seal
 
 function writeBothTeams(folder: string, seed: number): void {
   const identities = TEAMS.map((group_id): Identity => ({
-    ...{ group_id, group_name: null, members: [], repos: {}, mcp_servers: {}, spec: {} },
-    ...{ llm_model: null, counted_games_played: null, github_commit: null },
+    group_id,
+    group_name: null,
+    members: [],
+    repos: {},
+    mcp_servers: {},
+    spec: {},
+    llm_model: null,
+    counted_games_played: null,
+    github_commit: null,
   }));
   const games = [1, 2, 3, 4, 5, 6].map((number) =>
     byRole("police", walk("police", number, seed), walk("thief", number, seed))
   );
   for (const [team, ours] of identities.entries()) {
     const series: Series = {
-      ...{
-        gameId: "alpha-vs-beta",
-        gameUid: "bench",
-        terms,
-        scoring: LEAGUE_SCORING,
-        gameJson: "{}",
-      },
-      ...{ ours, theirs: identities[1 - team], tokenBudget: 0, agreement: "settlement_hash" },
-      ...{ counted: false, firstMeeting: true, beliefLock: false },
+      gameId: "alpha-vs-beta",
+      gameUid: "bench",
+      terms,
+      scoring: LEAGUE_SCORING,
+      gameJson: "{}",
+      ours,
+      theirs: identities[1 - team],
+      tokenBudget: 0,
+      agreement: "settlement_hash",
+      counted: false,
+      firstMeeting: true,
+      beliefLock: false,
     };
     const summaries = games.map((game, at) => {
       const role: Role = at % 2 === team ? "police" : "thief", theirs = game[rival(role)];
       const evidence: Evidence = {
-        ...{ terms, number: at + 1, role, result: "survival", gameUid: "bench" },
+        terms,
+        number: at + 1,
+        role,
+        result: "survival",
+        gameUid: "bench",
         greetingNonces: { police: `${seed}`, thief: `${seed}` },
         records: game[role].map(({ record }) => record),
         sent: game[role].map(({ turn }) => turn),

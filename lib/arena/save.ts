@@ -52,15 +52,24 @@ export function saveGame(
   const series: Series = {
     gameId: `${names.police}-vs-${names.thief}-seed${seed}-game${game.number}`,
     gameUid: evidence.gameUid!,
-    ...{ terms: evidence.terms, scoring, gameJson, tokenBudget, beliefLock },
-    ...{ ours: identities.police, theirs: identities.thief },
-    ...{ counted: false, firstMeeting: false, agreement: "settlement_hash" },
+    terms: evidence.terms,
+    scoring,
+    gameJson,
+    tokenBudget,
+    beliefLock,
+    ours: identities.police,
+    theirs: identities.thief,
+    counted: false,
+    firstMeeting: false,
+    agreement: "settlement_hash",
   };
   const report: SubGameReport = {
     evidence,
     audit: auditSubGame(evidence),
     result: evidence.result,
-    ...{ startedAt: now, endedAt: now, tokens: 0 },
+    startedAt: now,
+    endedAt: now,
+    tokens: 0,
     remarks: game.faults.map(({ role, step, fault }) =>
       `Step ${step}: the ${role}'s brain ${fault}.`
     ),
@@ -76,8 +85,14 @@ export function saveGame(
 function identity(names: Pairing, role: Role): Identity {
   return {
     group_id: `${names[role]}-${role}`,
-    ...{ group_name: null, members: [], repos: {}, mcp_servers: {}, spec: {} },
-    ...{ llm_model: null, counted_games_played: null, github_commit: null },
+    group_name: null,
+    members: [],
+    repos: {},
+    mcp_servers: {},
+    spec: {},
+    llm_model: null,
+    counted_games_played: null,
+    github_commit: null,
   };
 }
 
@@ -142,7 +157,12 @@ function evidenceOf(
   }
   const result = captured ? "capture" : "survival";
   return {
-    ...{ terms, number: 1, role: "police", result, gameUid, greetingNonces },
+    terms,
+    number: 1,
+    role: "police",
+    result,
+    gameUid,
+    greetingNonces,
     records: sides.police.records,
     sent: sides.police.turns,
     received: sides.thief.turns,

@@ -40,8 +40,11 @@ const actionsIn = (turns) => turns.map(({ action }) => action);
 Deno.test("in the arena each side remembers what the other really did, for one series", async () => {
   const police = [], thief = [], scent = { police: "none", thief: "forged" };
   const result = await arena({
-    ...{ police: noting("wall2", "police", police), thief: noting("walker", "thief", thief) },
-    ...{ games: 7, series: 3, scent },
+    police: noting("wall2", "police", police),
+    thief: noting("walker", "thief", thief),
+    games: 7,
+    series: 3,
+    scent,
   });
   assert.deepEqual(thief.map(({ memory }) => memory.length), [0, 1, 2, 0, 1, 2, 0]);
   assert.equal(thief[1].memory[0], thief[2].memory[0]);

@@ -48,7 +48,10 @@ Deno.test("a barrier, an earlier answer, a sealed move or its start cell fixes a
   const denying = (police, options = {}) =>
     audited(
       scene({
-        ...{ terms, police: script(...police), thief: script([2, 3], [2, 4]), answer: () => false },
+        terms,
+        police: script(...police),
+        thief: script([2, 3], [2, 4]),
+        answer: () => false,
         dialect: sealing("thief", () => ({})),
         ...options,
       }).police,

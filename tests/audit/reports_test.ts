@@ -37,12 +37,13 @@ const SHAPES = {
   "ours and theirs": (games) => ({
     [RESULT]: {
       sub_games: games.map(({ number, role, result, police, thief, ours, theirs }) => ({
-        ...{
-          sub_game: number,
-          role: role === "police" ? "cop" : role,
-          verdict: result.toUpperCase(),
-        },
-        ...{ cop_points: police, thief_points: thief, our_points: ours, their_points: theirs },
+        sub_game: number,
+        role: role === "police" ? "cop" : role,
+        verdict: result.toUpperCase(),
+        cop_points: police,
+        thief_points: thief,
+        our_points: ours,
+        their_points: theirs,
       })),
       totals: {
         ours: total(games, "ours"),

@@ -65,7 +65,8 @@ const SHAPES = {
       after({ kind: "step", step, pos_after: position, move, barrier: barrier_placed })
     );
     return {
-      ...{ perspective: role, result: { ending: result } },
+      perspective: role,
+      result: { ending: result },
       my_records: records.map(({ payload, nonce }) => ({ ...payload, nonce })),
       my_hashes: records.map(({ commit }) => commit),
       opponent_records: theirs.map(({ step, state, move }) => after({ step, state, move })),
@@ -115,11 +116,16 @@ const SHAPES = {
       return inside({
         state: canonical({ own_pos: position.toReversed(), barriers_placed }),
         move: wall ? { type: "place_barrier" } : { type: "move", direction: move },
-        ...{ intent: true, hint_text: "", step, role },
+        intent: true,
+        hint_text: "",
+        step,
+        role,
       });
     });
     const turns = records.map(({ payload, commit }) => ({
-      ...{ event: "committing", ...payload, h_commit: commit },
+      event: "committing",
+      ...payload,
+      h_commit: commit,
       state: new TextEncoder().encode(payload.state).toHex(),
     }));
     const nonces = Object.fromEntries(records.map(({ payload, nonce }) => [payload.step, nonce]));

@@ -87,8 +87,14 @@ async function oneStepSeries(whileWaiting) {
   const plan = planFor("ours", "police", { games: 1 }), terms = { ...plan.terms, max_steps: 1 };
   const results = [];
   const ended = playMatch({
-    ...{ plan: { ...plan, terms }, host: "127.0.0.1", port, folder: null, trace: false },
-    ...{ callTimeoutMs: 10_000, retryIntervalMs: 100, watchdogTimeoutMs: 60_000 },
+    plan: { ...plan, terms },
+    host: "127.0.0.1",
+    port,
+    folder: null,
+    trace: false,
+    callTimeoutMs: 10_000,
+    retryIntervalMs: 100,
+    watchdogTimeoutMs: 60_000,
     opponentUrls: { police: urlOf(server.port), thief: urlOf(server.port) },
   }, {
     start: createRuntime,

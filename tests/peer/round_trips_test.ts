@@ -12,8 +12,12 @@ Deno.test("two peers wait for nothing but one crossing of the network for each c
     const source = { session: role, client: "", gridlock: true };
     let asked = null;
     return new Loop(planFor(role, role), {
-      ...{ now: () => now, nonce: () => `${nonces++}`, file: () => null },
-      ...{ journal() {}, archive() {}, tell() {} },
+      now: () => now,
+      nonce: () => `${nonces++}`,
+      file: () => null,
+      journal() {},
+      archive() {},
+      tell() {},
       send: ({ tool, body }) =>
         after(ONE_WAY_MS, () => {
           const other = loops[1 - at];

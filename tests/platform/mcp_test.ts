@@ -15,7 +15,9 @@ Deno.test("a call that skips the SDK gets the answer that the SDK would give", a
   }
   const servers = [undefined, (params) => (skipped++, echo(params))].map((callTool) =>
     serveMcp({
-      ...{ host: "127.0.0.1", port: 0, sessions: false },
+      host: "127.0.0.1",
+      port: 0,
+      sessions: false,
       openSession: () => ({ createServer, callTool }),
     })
   );

@@ -28,7 +28,8 @@ function season() {
   const { get } = Deno.env;
   Deno.env.get = (key) => key === "XDG_STATE_HOME" ? home.path : get(key);
   return {
-    ...{ against, ledger },
+    against,
+    ledger,
     play: (options) => readSeries(savePlayed(logs, options)[0], "us"),
     [Symbol.dispose]() {
       Deno.env.get = get;

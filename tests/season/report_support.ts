@@ -36,15 +36,30 @@ export async function team(toml) {
   function play({ theirs = "them", games = 6, each = () => ({}), received = null, ...rest } = {}) {
     const { scoring, team: ours, league } = settings();
     const series = {
-      ...{ gameId: `${theirs}-vs-us`, gameUid: "uid", scoring, ours, ...rest },
+      gameId: `${theirs}-vs-us`,
+      gameUid: "uid",
+      scoring,
+      ours,
+      ...rest,
       theirs: { ...ours, group_id: theirs, repos: { cop: "https://example.com/שוטר" } },
-      ...{ counted: league.counted, firstMeeting: true, agreement: "settlement_hash", ...rest },
+      counted: league.counted,
+      firstMeeting: true,
+      agreement: "settlement_hash",
+      ...rest,
     };
     const summaries = Array.from({ length: games }, (_, at) => {
       const [role, result] = at % 2 === 0 ? ["police", "capture"] : ["thief", "survival"];
       return {
-        ...{ number: at + 1, role, result, theirClaim: result, steps: 35, tokens: 0 },
-        ...{ startedAt: played, endedAt: played, verdict: { kind: "verified" }, confirmed: true },
+        number: at + 1,
+        role,
+        result,
+        theirClaim: result,
+        steps: 35,
+        tokens: 0,
+        startedAt: played,
+        endedAt: played,
+        verdict: { kind: "verified" },
+        confirmed: true,
         ...each(at + 1),
       };
     });
@@ -55,7 +70,13 @@ export async function team(toml) {
   }
 
   return {
-    ...{ home: home.path, google, env, config, configure, settings, play },
+    home: home.path,
+    google,
+    env,
+    config,
+    configure,
+    settings,
+    play,
     ledger: () => JSON.parse(Deno.readTextFileSync(join(config, "ledger.json"))).series,
     async [Symbol.asyncDispose]() {
       await google.close();

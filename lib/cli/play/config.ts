@@ -29,7 +29,11 @@ export async function peerConfigFor(settings: Settings, options: Options): Promi
   const firstRole = options.role ?? (sortsLast ? "thief" : "police");
   const config: PeerConfig = {
     plan: {
-      ...{ terms, scoring, gameJson, tokenBudget, ...league },
+      terms,
+      scoring,
+      gameJson,
+      tokenBudget,
+      ...league,
       timeouts: { ...settings.timeouts, move: MOVE_LIMIT_MS },
       identity: await identityOf(team),
       codeVersion: VERSION,
@@ -69,7 +73,10 @@ export function sparringConfigs(
   // What was agreed with a real opponent has no place in a practice game's files.
   const plan = {
     ...config.plan,
-    ...{ opponentId: id, gameId: null, gameUid: null, consensus: null },
+    opponentId: id,
+    gameId: null,
+    gameUid: null,
+    consensus: null,
     timeouts: {
       ...timeouts,
       greeting: SPARRING_TIMEOUT_MS,
@@ -87,8 +94,13 @@ export function sparringConfigs(
   };
   const partner = {
     ...identity,
-    ...{ group_id: id, group_name: "Sparring partner", members: [id], repos: {}, mcp_servers: {} },
-    ...{ llm_model: "template-zero-token", counted_games_played: 0 },
+    group_id: id,
+    group_name: "Sparring partner",
+    members: [id],
+    repos: {},
+    mcp_servers: {},
+    llm_model: "template-zero-token",
+    counted_games_played: 0,
   };
   const theirs: PeerConfig = {
     ...ours,
@@ -99,7 +111,10 @@ export function sparringConfigs(
       opponentId: identity.group_id,
       firstRole: rival(firstRole),
     },
-    ...{ port: theirPort, opponentUrls: urls(port), folder: null, trace: false },
+    port: theirPort,
+    opponentUrls: urls(port),
+    folder: null,
+    trace: false,
   };
   const named = brain && isPluginPath(brain) ? resolve(brain) : brain;
   const brains = { police: named ?? "architect", thief: named ?? "openspace" };

@@ -65,7 +65,9 @@ function auditOf(game: SubGameReading): Audit {
   }
   return {
     verdict: gravest ?? { kind: "verified" },
-    ...{ checked, notes, unchecked },
+    checked,
+    notes,
+    unchecked,
     provenResult: provenResultOf(game, gravest),
     scentForged: sides[rival(holder)].scent?.kind === "forged",
   };

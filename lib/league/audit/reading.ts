@@ -111,7 +111,10 @@ export function readSide(
   return ranked(sealed).map((track, at) => ({
     ...binding,
     ...track,
-    ...{ violation, opening, strict, frames },
+    violation,
+    opening,
+    strict,
+    frames,
     doubtful: at > 0 || chosenLate(track),
     scent: compareScent(rules, frames, pathOf(rules, role, track)),
   }));

@@ -92,7 +92,14 @@ export function audited(peer: Peer, played: Result, now: number): AuditedSubGame
   const { number, role, records, sent, received, reveal, startedAt, tokens, remarks } = peer.game;
   const named = underRevealedName(peer);
   const evidence: Evidence = {
-    ...{ terms: peer.plan.terms, number, role, result: played, records, sent, received, reveal },
+    terms: peer.plan.terms,
+    number,
+    role,
+    result: played,
+    records,
+    sent,
+    received,
+    reveal,
     gameUid: seriesOf(named).gameUid,
     greetingNonces: greetingNonces(named.game),
   };
@@ -103,7 +110,12 @@ export function audited(peer: Peer, played: Result, now: number): AuditedSubGame
     ? found
     : { ...found, verdict: doubt, provenResult: null, scentForged: false };
   return {
-    ...{ evidence, audit, theirPath, startedAt, endedAt: now, tokens },
+    evidence,
+    audit,
+    theirPath,
+    startedAt,
+    endedAt: now,
+    tokens,
     result: audit.verdict.kind === "tampered" ? "tamper_forfeit" : played,
     remarks: revealPending ? [...remarks, UNACKNOWLEDGED] : remarks,
     // Other peers may exit as they take our last audit. Gridlock stays until we have its answer.

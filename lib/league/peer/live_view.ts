@@ -124,8 +124,13 @@ function subGameStart(
     ours: { id: config.plan.identity.group_id, brain: brains[role] },
     theirs: { id: opponentId, brain: sparringBrains?.[rival(role)] ?? null },
     opponentUrl: sparringBrains === null ? secretHider([url])(url) : null,
-    ...{ stage: "greeting", deadline: null, step: 1 },
-    ...{ scent: null, forecast: null, hints: [], prompt: null },
+    stage: "greeting",
+    deadline: null,
+    step: 1,
+    scent: null,
+    forecast: null,
+    hints: [],
+    prompt: null,
   };
 }
 

@@ -123,7 +123,12 @@ export function permissionsFor(
   const otherHalf = plan.only === null ? [] : [otherProgressPath(folder!, plan.only)];
   return {
     net: [`${host.includes(":") ? `[${host}]` : host}:${port}`, ...opponents],
-    ...{ read: [...files, ...otherHalf], write: files.length > 0 && files },
-    ...{ env: false, run: false, sys: false, ffi: false, import: false },
+    read: [...files, ...otherHalf],
+    write: files.length > 0 && files,
+    env: false,
+    run: false,
+    sys: false,
+    ffi: false,
+    import: false,
   };
 }

@@ -43,8 +43,16 @@ export function seriesOf(peer: Peer): Series {
   return {
     gameId: gameId ?? gameIdOf(ours.group_id, theirs.group_id),
     gameUid: peer.gameUid ?? gameUidOf(terms, ours.group_id, theirs.group_id),
-    ...{ terms, scoring, gameJson, tokenBudget, ours, theirs },
-    ...{ counted, firstMeeting, agreement, beliefLock },
+    terms,
+    scoring,
+    gameJson,
+    tokenBudget,
+    ours,
+    theirs,
+    counted,
+    firstMeeting,
+    agreement,
+    beliefLock,
   };
 }
 

@@ -95,8 +95,18 @@ export interface Contact {
 }
 
 const NO_CONTACT: Contact = {
-  ...{ sessions: [], clients: [], open: null, closedAt: null, gridlock: false, reconnects: 0 },
-  ...{ keepsSessions: false, timestamp: "", openedAt: 0, quirks: [], strays: [], staleSenders: [] },
+  sessions: [],
+  clients: [],
+  open: null,
+  closedAt: null,
+  gridlock: false,
+  reconnects: 0,
+  keepsSessions: false,
+  timestamp: "",
+  openedAt: 0,
+  quirks: [],
+  strays: [],
+  staleSenders: [],
 };
 
 export interface HeldGreeting extends Greeting {

@@ -35,7 +35,9 @@ export function createTracer(addresses: readonly string[], write: (line: string)
     const session = headers.get("mcp-session-id");
     const long = Number(headers.get("content-length")) > MAX_BODY_LENGTH;
     log("request", {
-      ...{ method, url, accept: headers.get("accept") },
+      method,
+      url,
+      accept: headers.get("accept"),
       content_type: headers.get("content-type"),
       protocol_version: headers.get("mcp-protocol-version"),
       session: session && sha256(session).slice(0, 8),

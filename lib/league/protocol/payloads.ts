@@ -74,12 +74,24 @@ export function sealTurn(
     position: pointOf(size, own.cell),
     move,
     action: { type, direction: move, barrier: barrier_placed },
-    ...{ barrier_placed, capture_claim, claim_response, intent, hint },
+    barrier_placed,
+    capture_claim,
+    claim_response,
+    intent,
+    hint,
     ...stepZeroCommit && { step_zero_commit: stepZeroCommit },
   }, nonce);
   const turn = {
-    ...{ step, sender, commit: record.commit, hint, smell_grid: smellGridOf(size, own.scent) },
-    ...{ timestamp, barrier_placed, capture_claim, claim_response, win_claim },
+    step,
+    sender,
+    commit: record.commit,
+    hint,
+    smell_grid: smellGridOf(size, own.scent),
+    timestamp,
+    barrier_placed,
+    capture_claim,
+    claim_response,
+    win_claim,
   };
   return { own, record, turn };
 }

@@ -60,7 +60,11 @@ export function replaysOf({ subGames }: Pick<JudgedSeries, "subGames">): Replay[
       oneSided: turns === null && records === null,
       beliefs: recalled?.beliefs ?? [],
       offence: offenceOf(judged.audit.verdict, positions),
-      ...{ number, rules, holder, result, positions },
+      number,
+      rules,
+      holder,
+      result,
+      positions,
     };
   });
 }

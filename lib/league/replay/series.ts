@@ -92,7 +92,10 @@ export function seriesReplayOf(run: readonly JudgedSeries[]): SeriesReplay {
     startedAt: asText(startedAt),
     totals: totals.sort((a, b) => b[1] - a[1]),
     lacksResult: verdicts.length > 0 && reported === undefined,
-    ...{ subGames, fromResult, verdicts, unreadable },
+    subGames,
+    fromResult,
+    verdicts,
+    unreadable,
   };
 }
 

@@ -55,7 +55,9 @@ export function filesOf(set: ListedSet): ArtifactSet {
     },
   );
   return {
-    ...{ folder: dirname(`${prefix}file`), stem, whole },
+    folder: dirname(`${prefix}file`),
+    stem,
+    whole,
     logs: log.sort((a, b) => (a.number ?? 0) - (b.number ?? 0)),
     configs: config,
     result: result.at(-1)?.path ?? null,

@@ -63,7 +63,10 @@ export function disputesOf({ path, result, ours, theirs }: SavedSeries): Dispute
       ? "Both audits confirmed it."
       : "The other team's audit did not confirm this result.";
     return {
-      ...{ number, groups, settled, judged },
+      number,
+      groups,
+      settled,
+      judged,
       recorded: settled?.recorded ?? row.result,
       proven: judged?.audit.provenResult ?? null,
       atFault: fault ? groups[fault.by] : null,

@@ -126,7 +126,10 @@ export function loadSettings(options: LoadOptions = {}): Settings {
   const { terms, scoring, tokenBudget, season, responseMs } = agreement;
   const timeouts = timeoutsOf(written, responseMs);
   return {
-    ...{ terms, tokenBudget, season, timeouts },
+    terms,
+    tokenBudget,
+    season,
+    timeouts,
     scoring: { ...scoring, ...tieRule && { tieRule } },
     gameJson: agreed.text,
     team: teamOf(written, ours, port, played),

@@ -54,7 +54,11 @@ export function modelMind(model: Model, settings: PlaySettings, meter: TokenMete
   return async (seat) => {
     const channel = settings.mode === "text" ? textChannel(seat) : toolChannel(seat);
     const setup = {
-      ...{ temperature, thinking, extra, maxTokens, tools: channel.tools },
+      temperature,
+      thinking,
+      extra,
+      maxTokens,
+      tools: channel.tools,
       system: [channel.system, settings.prompt ?? []].flat().join("\n\n"),
       // One seed for every game would make the same choice wherever two games look alike.
       seed: settings.seed === undefined ? undefined : (settings.seed + seat.run.seed) % 2 ** 31,

@@ -16,9 +16,17 @@ async function series(police, games, { scent = "current", met, thief, ...conditi
     thief: thief ?? brainFor("solver", "thief"),
   };
   const all = {
-    ...{ rules: LEAGUE, setting: "", seed: 3, budgetMs: 1000, starts: "agreed", hints: "off" },
-    ...{ scent: { police: scent, thief: "current" }, claims: "hits", beliefLock: false },
-    ...{ series: games + 1, ...conditions },
+    rules: LEAGUE,
+    setting: "",
+    seed: 3,
+    budgetMs: 1000,
+    starts: "agreed",
+    hints: "off",
+    scent: { police: scent, thief: "current" },
+    claims: "hits",
+    beliefLock: false,
+    series: games + 1,
+    ...conditions,
   };
   const played = [], first = { thief: { reputation: met } };
   for (let number = 1; number <= games; number++) {
@@ -119,8 +127,15 @@ Deno.test("the thief never walks again a line that was caught", async () => {
 Deno.test("a thief made anew in mid-game, as after a resume, plays on against an unseen police", async () => {
   const rules = { ...LEAGUE, size: 9, maxSteps: 46, start: { police: 0, thief: 40 } };
   const conditions = {
-    ...{ rules, setting: "", seed: 3, budgetMs: 200, starts: "agreed", hints: "off" },
-    ...{ scent: { police: "late1", thief: "current" }, claims: "hits", beliefLock: false },
+    rules,
+    setting: "",
+    seed: 3,
+    budgetMs: 200,
+    starts: "agreed",
+    hints: "off",
+    scent: { police: "late1", thief: "current" },
+    claims: "hits",
+    beliefLock: false,
   };
   const thief = (context) => {
     const [before, after] = [0, 1].map(() => brainFor("solver", "thief")(context));

@@ -107,7 +107,10 @@ function groupOf(games: readonly DuelGame[]): GameGroup {
     }),
     // Between two minds, neither side's view is the one to follow.
     revealed: games.some(([, rival]) => rival),
-    ...{ opening: 0, compared: games.length > 1, about, notes: [] },
+    opening: 0,
+    compared: games.length > 1,
+    about,
+    notes: [],
     key: [...new Set(kinds.flatMap((game) => KEYS.get(game) ?? [])), ...MARKS],
   };
 }

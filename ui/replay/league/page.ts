@@ -60,8 +60,13 @@ export function leaguePage(
     return {
       ...heading,
       alerts: [...overview ? [] : strays, ...heading.alerts],
-      ...{ games, opening: openingOf(series.subGames), compared: false, revealed: true },
-      ...{ about: ABOUT, key: KEY, notes },
+      games,
+      opening: openingOf(series.subGames),
+      compared: false,
+      revealed: true,
+      about: ABOUT,
+      key: KEY,
+      notes,
     };
   });
   return replayPage(groups, overview);
