@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Player } from "../../lib/engine/player.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
 import { seededRandom } from "../../lib/platform/random.ts";
 import { loadPlugin } from "../../lib/engine/sandbox/mod.ts";
+import { readableIn } from "../../lib/engine/sandbox/folder.ts";
 import { scratch } from "../support/cli.ts";
+import { unixTest } from "../support/programs.ts";
 
 const STAY = { kind: "action", action: { kind: "move", cell: 24 } };
 const viewAt = (step) => ({
@@ -15,11 +17,17 @@ const viewAt = (step) => ({
 });
 
 /** The module as a brain whose `choose` gives its action or its fault. Step 1 begins a sub-game. */
-async function load(source, { budgetMs = 60_000, memory = [], files = {}, ...options } = {}) {
+async function load(
+  source,
+  { budgetMs = 60_000, memory = [], files = {}, links = {}, ...options } = {},
+) {
   const folder = scratch(), path = join(folder.path, "brain", "my brain.ts");
-  Deno.mkdirSync(dirname(path));
   for (const [name, text] of Object.entries({ ...files, "brain/my brain.ts": source })) {
+    mkdirSync(dirname(join(folder.path, name)), { recursive: true });
     writeFileSync(join(folder.path, name), text);
+  }
+  for (const [name, target] of Object.entries(links)) {
+    symlinkSync(target.replace(/^\//, `${folder.path}/`), join(dirname(path), name));
   }
   try {
     const plugin = await loadPlugin(path, { loadMs: 60_000, ...options });
@@ -181,4 +189,99 @@ Deno.test("loadPlugin names a file that fails to load as its author wrote it", a
   for (const [name, message] of Object.entries(refusals)) {
     await assert.rejects(load(`import "${name}";`, { files }), { message });
   }
+});
+
+/** What a brain gets of each path, by every way of reading and importing: texts, or errors. */
+async function readings(paths, options) {
+  const lines = [];
+  using _plugin = await load(
+    `import fs from "node:fs";
+    const ways = [
+      (path) => Deno.readTextFile(path),
+      (path) => fs.readFileSync(path, "utf8"),
+      (path) => fs.promises.open(path).then((file) => file.readFile("utf8").finally(() => file.close())),
+      (path) => fetch("file://" + path).then((response) => response.text()),
+      (path) => import("file://" + path, { with: { type: "json" } }).then((got) => got.default),
+    ];
+    for (const name of ${JSON.stringify(paths)}) {
+      const path = import.meta.dirname + "/" + name;
+      const got = await Promise.all(ways.map((way) => Promise.try(way, path).then(String, () => "no")));
+      console.log([...new Set(got)].join());
+    }
+    export default () => {};`,
+    { ...options, print: (line) => lines.push(line) },
+  );
+  return lines;
+}
+
+const LINKED_FILES = {
+  "secrets/token.json": "666",
+  "brain2/token.json": "666",
+  "brain/own.json": "7",
+  "brain/data/own.json": "7",
+  "brain/deep/er/own.json": "7",
+};
+
+unixTest("no link in a brain's folder leads it to a file outside", async () => {
+  const links = {
+    "file.json": "../secrets/token.json",
+    "absolute.json": "/secrets/token.json",
+    "chain.json": "file.json",
+    "folder": "../secrets",
+    "above": "..",
+    "same_start": "../brain2",
+    "deep/er/file.json": "../../../secrets/token.json",
+    "deep/er/folder": "/secrets",
+    "inner": "deep",
+    "itself": ".",
+    "loop": "loop",
+    "data_again": "data",
+    "own_again.json": "own.json",
+  };
+  const outside = [
+    ...["file.json", "absolute.json", "chain.json", "deep/er/file.json", "inner/er/file.json"],
+    ...["folder", "above/secrets", "same_start", "deep/er/folder", "itself/folder"]
+      .map((folder) => `${folder}/token.json`),
+    "itself/../secrets/token.json",
+  ];
+  const inside = ["own.json", "own_again.json", "data_again/own.json", "deep/er/own.json"];
+  assert.deepEqual(
+    await readings([...outside, ...inside], { files: LINKED_FILES, links }),
+    [...outside.map(() => "no"), ...inside.map(() => "7")],
+  );
+});
+
+unixTest("links within a brain's folder work, and `..` after one does not lead out", async () => {
+  const links = { "itself": ".", "data/up": "..", "again.json": "data/own.json" };
+  const paths = ["again.json", "data/up/itself/own.json", "itself/../secrets/token.json"];
+  assert.deepEqual(await readings(paths, { files: LINKED_FILES, links }), ["7", "7", "no"]);
+  using _listing = await load("Deno.readDirSync(import.meta.dirname); export default () => {};", {
+    files: LINKED_FILES,
+    links,
+  });
+});
+
+unixTest("a brain that needs a link out of its folder is told why it fails", async () => {
+  const options = { files: { "shared.js": "" }, links: { "shared.js": "../shared.js" } };
+  await assert.rejects(load('import "./shared.js";', options), /no link out of the folder/);
+  await assert.rejects(
+    load('Deno.readFileSync(import.meta.dirname + "/shared.js");', options),
+    /shared\.js", but a brain may only read its own folder, and no link out of it/,
+  );
+});
+
+unixTest("readableIn withholds what it has not seen to be safe", () => {
+  using folder = scratch();
+  const root = Deno.realPathSync(folder.path), at = (name) => join(root, name);
+  const readable = (limit) =>
+    readableIn(root, limit).map((path) => path.slice(root.length + 1)).sort();
+  mkdirSync(at("a/b"), { recursive: true });
+  for (const name of ["own", "a/own", "a/b/own"]) writeFileSync(at(name), "");
+  assert.deepEqual(readable(), [""]);
+  assert.deepEqual(readable(3), ["a/own", "own"]);
+  symlinkSync("../../../not_signed_in_yet.json", at("a/b/later"));
+  assert.deepEqual(readable(), ["a/b/own", "a/own", "own"]);
+  Deno.removeSync(at("a/b/later"));
+  mkdirSync(at("a/\uFFFD"));
+  assert.deepEqual(readable(), ["a/b", "a/own", "own"]);
 });

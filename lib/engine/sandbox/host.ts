@@ -1,7 +1,6 @@
 /** For a Worker that runs a plug-in: what its permissions alone do not guard against. */
 import { Console } from "node:console";
 import Module from "node:module";
-import { sep } from "node:path";
 import process from "node:process";
 import { unescape } from "node:querystring";
 import { Writable } from "node:stream";
@@ -30,8 +29,8 @@ const AS_ESM = ".plugin.mjs";
 const DECORATOR = /^\s*@[\w$(]/m;
 
 /**
- * Confines this Worker for good, and imports the plug-in at `url`. `onStray` gets errors from
- * outside any call of ours.
+ * Confines this Worker for good, and imports the plug-in at `url`, a real path. `onStray` gets
+ * errors from outside any call of ours.
  */
 export async function importConfined(
   url: string,
@@ -55,7 +54,7 @@ export async function importConfined(
   );
   // Our own code cannot be trusted with later imports: a plug-in can have it call `eval`.
   await import(LIBRARY);
-  confineImports(Deno.realPathSync(new URL(".", url)));
+  confineImports(new URL(".", url).href);
   return import(url).catch((error) => Promise.reject(reworded(error, new URL(".", url).href)));
 }
 
@@ -77,7 +76,8 @@ function reworded(error: unknown, folder: string): unknown {
  * Resolving never fails, as Deno would then link a built-in module anyway. It gives a URL that only
  * the load hook can load, and that one refuses.
  */
-function confineImports(folder: string): void {
+function confineImports(folderUrl: string): void {
+  const folder = fileURLToPath(folderUrl);
   // The hooks run among the plug-in's objects, so their checks may use nothing that it can replace.
   // Deno's own part keeps the hooks in an array, which an inherited setter would take over.
   const { URL, encodeURIComponent } = globalThis, { realPathSync } = Deno;
@@ -86,7 +86,6 @@ function confineImports(folder: string): void {
   for (const { prototype } of [Object, Array]) Object.seal(prototype);
 
   const isShared = (href: string): boolean => href === LIBRARY || builtinIn(href) !== null;
-  const inside = folder.endsWith(sep) ? folder : folder + sep;
   const refusal = (what: string): string => `A plug-in may not import ${what}`;
 
   function ownFileAt(href: string): URL {
@@ -94,10 +93,12 @@ function confineImports(folder: string): void {
     if (url.protocol !== "file:") throw refusal(decodeURIComponent(url.pathname));
     url.pathname = url.pathname.slice(0, -AS_ESM.length);
     try {
-      if (realPathSync(url).startsWith(inside)) return url;
-    } catch (error) {
-      if (error instanceof Deno.errors.NotFound) {
-        throw `There is no ${url} (an import needs the file's whole name, with its extension)`;
+      if (realPathSync(url).startsWith(folder)) return url;
+    } catch {
+      // Beside a link that leads out, Deno will not say whether a file is missing or withheld.
+      if (url.href.startsWith(folderUrl)) {
+        throw `There is no ${url} (an import needs the file's whole name, with its extension, ` +
+          "and follows no link out of the folder)";
       }
     }
     throw refusal(url.href);

@@ -11,6 +11,7 @@ import { connectWorker, type RemoteWorker } from "../../platform/workers.ts";
 import type { AnyBrainFactory, BrainFactory, View } from "../brain.ts";
 import { isAction, moveLimitMs } from "../plugin.ts";
 import { ARENA, Channel } from "./channel.ts";
+import { readableIn } from "./folder.ts";
 import type { LongAnswer, PluginAnswer, PluginGame, PluginWorker } from "./plugin.worker.ts";
 
 export interface PluginOptions {
@@ -130,7 +131,8 @@ class Sandbox {
   constructor(file: string, { loadMs = 10_000, print, blocking }: PluginOptions) {
     this.#print = (line) => print?.(printable(line, 2000));
     this.#channel = blocking ? new Channel(ARENA) : null;
-    this.#worker = connectWorker("lib/engine/sandbox/plugin.worker.ts", { read: [dirname(file)] }, {
+    const read = readableIn(dirname(file));
+    this.#worker = connectWorker("lib/engine/sandbox/plugin.worker.ts", { read }, {
       print: this.#print,
     });
     const loading = this.#worker.call.load(pathToFileURL(file).href);

@@ -129,7 +129,8 @@ function threw(error: unknown): PluginAnswer {
   }
   // Deno's advice to pass a flag would not help: the limit is ours.
   const advice = /, run again with the --allow-\w+ flag/;
-  const message = messageOf(error).replace(advice, ", but a brain may only read its own folder");
+  const limit = ", but a brain may only read its own folder, and no link out of it";
+  const message = messageOf(error).replace(advice, limit);
   return fault(`threw "${message}"`, placeOf(error, folder));
 }
 
