@@ -1,4 +1,4 @@
-import { type Check, examine } from "../league/doctor/mod.ts";
+import { type Check, examine, withoutSecrets } from "../league/doctor/mod.ts";
 import { loadTeamSettings } from "../league/settings/load.ts";
 import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
@@ -31,17 +31,19 @@ export async function run({ options }: Arguments<typeof spec>): Promise<ExitStat
   try {
     settings = loadTeamSettings(options);
   } catch (error) {
-    if (options.json && error instanceof UserError) {
-      show({ check: "settings", state: "failed", detail: error.message });
-    }
-    throw error;
+    if (!(error instanceof UserError)) throw error;
+    const detail = withoutSecrets(error.message);
+    if (options.json) show({ check: "settings", state: "failed", detail });
+    throw new UserError(detail);
   }
-  let failures = 0;
+  let failures = 0, hasHidden = false;
   for await (const check of examine(settings, options.only)) {
     show(check);
     if (check.state === "failed") failures++;
+    hasHidden ||= /…\(\d+\)/.test(check.detail);
   }
   if (!options.json) {
+    if (hasHidden) console.log("\nIn an address, …(N) hides N characters that may be a secret.");
     console.log(failures === 0 ? "\nReady." : `\n${count(failures, "check")} failed.`);
   }
   return failures === 0 ? 0 : 1;

@@ -41,7 +41,7 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/not valid for name/, "its certificate is for another name. Check the host in the URL"],
   [
     /proxy authentication required/i,
-    "the proxy wants a login. Give it in HTTPS_PROXY, as http://NAME:PASSWORD@HOST:PORT",
+    "the proxy wants a login. Give it in HTTPS_PROXY, with NAME:PASSWORD@ before the host",
   ],
   [
     /unsuccessful tunnel/i,

@@ -2,6 +2,7 @@ import { Server } from "@modelcontextprotocol/server";
 import { request } from "node:http";
 import { join } from "node:path";
 import { checkOpponent, checkPublicUrl, listen } from "../../lib/league/doctor/addresses.ts";
+import { withoutSecrets } from "../../lib/league/doctor/mod.ts";
 import { serveLeague } from "../../lib/league/peer/server.ts";
 import { connect } from "../../lib/league/peer/session.ts";
 import { serveMcp } from "../../lib/platform/mcp/serve.ts";
@@ -278,4 +279,74 @@ Deno.test("doctor's server fails a greeting rather than lose it", async () => {
   const session = await connect(urlOf(port), 30_000);
   await assert.rejects(session.call("negotiate", {}), /checking its set-up/);
   await session.close();
+});
+
+Deno.test("doctor's server answers at our own secret path, as play's does", async () => {
+  const port = freePort(), url = `http://127.0.0.1:${port}/0ur-s3cret/mcp`;
+  await using server = listen(
+    load({ "game.toml": `game.mcp_servers = "${url}"\nnetwork.my_port = ${port}` }),
+  );
+  assert.equal((await server.reach(url)).state, "ok");
+});
+
+Deno.test("doctor shows no secret of any address, whoever quotes it", async () => {
+  using folder = scratch();
+  await using edge = plainServer(({ url }) => {
+    const { pathname, search } = new URL(url), error = `no route ${pathname}${search}`;
+    if (pathname.includes("M0DEL")) return Response.json({ error }, { status: 404 });
+    if (pathname.includes("0URS")) return Response.redirect(new URL("/login?next=STR4NGE", url));
+    return Response.json({ jsonrpc: "2.0", id: 0, error: { code: -1, message: error } });
+  });
+  const { origin } = new URL(edge.url);
+  writeSettings(folder.path, {
+    "game.toml": `game.mcp_servers = "${origin}/0URS-abcdefgh/mcp"
+      network.opponent_urls = { cop = "${origin}/TH3IRS/mpc?key=T0KEN-abcd", thief = "http://127.0.0.1:${freePort()}/D0WN/sse" }
+      trash_talk = { provider = "ollama", ollama_url = "${origin}/M0DEL" }`,
+  });
+  const args = ["doctor", "--config", ".", "--port", String(freePort())];
+  const { stdout, stderr } = await gridlock(args, { cwd: folder.path });
+  const found = await doctor(folder.path, ["--config", "."]);
+  assert.doesNotMatch(
+    stdout + stderr + JSON.stringify(found),
+    /0URS|TH3IRS|T0KEN|D0WN|M0DEL|STR4NGE/,
+  );
+  assert.deepEqual(found.failed, ["public_url", "opponent", "model"]);
+  assert.ok(found.opponent.detail.includes(`${origin}/…(6)/mpc?…(3)=…(10) `));
+  assert.match(found.opponent.detail, /no route \/…\/mpc.*\n.*\/…\(4\)\/sse cannot be reached/);
+  assert.match(found.public_url.detail, /redirects to \S+\/login/);
+  assert.match(found.model.detail, /no route \/…\/api\/chat/);
+  assert.match(stdout, /…\(N\) hides N characters/);
+});
+
+Deno.test("doctor hides the secrets of an address that it cannot use", async () => {
+  using folder = scratch();
+  const typed = "http://me:PASS@127.0.0.1:1/S3CRET/mcp";
+  const { code, stdout, stderr } = await gridlock(["doctor", "--json", "--opponent", typed], {
+    cwd: folder.path,
+  });
+  assert.equal(code, 2);
+  for (const text of [JSON.parse(stdout).detail, stderr]) {
+    assert.match(
+      text,
+      /such as https:\/\/team.example\/mcp .*"http:\/\/…@127.0.0.1:1\/…\(6\)\/mcp"/,
+    );
+  }
+});
+
+Deno.test("withoutSecrets outlines an address however it is mistyped, and leaves other text", () => {
+  const shown = {
+    '"x.example/S3CRET/mcp"': '"x.example/…(6)/mcp"',
+    '"localhost:1?S3CRET"': '"localhost:1?…(6)"',
+    '"htps://x.example/S3C RET/MCP"': '"htps://x.example/…(7)/MCP"',
+    '"https//x.example/S3CRET"': '"https//x.example/…(6)"',
+    '"https:/x.example#S3CRET"': '"https:/x.example#…(6)"',
+    '"me:PASS@x.example/mcp"': '"…@x.example/mcp"',
+    '"http://me:PA/SS@x.example/mcp"': '"http://…(5)/…(12)/mcp"',
+    '"http://me:CUT-SHORT…"': '"http://…(13)"',
+    "for url (http://[::1]:1/S3(C)RET/mcp): no": "for url (http://[::1]:1/…(8)/mcp): no",
+  };
+  assert.deepEqual(Object.keys(shown).map((text) => withoutSecrets(text)), Object.values(shown));
+  const plain =
+    'team/game.toml:1: "./brains/mine.ts", "C:/brain.ts" or "a@b.example" ends in /mcp.';
+  assert.equal(withoutSecrets(plain, ["https://x.example/MCP"]), plain);
 });

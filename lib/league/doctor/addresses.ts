@@ -18,11 +18,12 @@ export interface OwnServer extends AsyncDisposable {
 }
 
 /** Serves as `play` would, but takes no greeting: one that we acknowledged would be lost. */
-export function listen({ network }: Settings): OwnServer {
+export function listen({ network, team }: Settings): OwnServer {
   const probes = new Set<unknown>();
   let refused = false;
   const onRefusal = (): void => void (refused = true);
-  const serving = serveLeague({ ...network, onRefusal }, (tool, body) => {
+  const paths = Object.values(team.mcp_servers).map((url) => new URL(url).pathname);
+  const serving = serveLeague({ ...network, paths, onRefusal }, (tool, body) => {
     if (tool !== "receive_control") return "This peer is checking its set-up. Try again shortly.";
     probes.add(Object(body).payload);
     return null;

@@ -34,7 +34,7 @@ const BY_STATUS: Readonly<Record<number, string>> = {
   406:
     "a peer is there, but our Accept header did not reach it. A 406 is healthy only for a bare " +
     "GET, so stop the proxy from rewriting that header",
-  407: "the proxy wants a login. Give it in HTTP_PROXY, as http://NAME:PASSWORD@HOST:PORT",
+  407: "the proxy wants a login. Give it in HTTP_PROXY, with NAME:PASSWORD@ before the host",
   421: "the peer refuses the tunnel's host name. Have the tunnel rewrite Host, with ngrok's " +
     "--host-header=rewrite or Cloudflare's originRequest.httpHostHeader",
   429: "the tunnel is over its rate limit. Wait a minute, or use another tunnel",

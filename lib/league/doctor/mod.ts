@@ -7,11 +7,13 @@ import { ensureRoomIn } from "../artifacts/mod.ts";
 import type { Settings } from "../settings/settings.ts";
 import { attempt, type Check, type CheckResult, passed } from "./finding.ts";
 import { checkOpponent, checkPublicUrl, listen, type OwnServer } from "./addresses.ts";
+import { withoutSecrets } from "./hiding.ts";
 import { checkCommit, checkSecrets } from "./repository.ts";
 import { checkGmail, checkModel, checkReport } from "./services.ts";
 import { adviseOnTerms, describeTerms } from "./terms.ts";
 
 export type { Check } from "./finding.ts";
+export { withoutSecrets };
 
 /** The checks run side by side, and are yielded in a fixed order. `only` is as for `play`. */
 export async function* examine(settings: Settings, only?: Role): AsyncGenerator<Check> {
@@ -24,6 +26,11 @@ export async function* examine(settings: Settings, only?: Role): AsyncGenerator<
     server = open.use(listen(settings));
     return passed(`We can listen on ${host}:${port}.`);
   });
+  const known = addressesIn(settings);
+  const hidden = (found: Check): Check => ({
+    ...found,
+    detail: withoutSecrets(found.detail, known),
+  });
   yield* [
     attempt("settings", () => describeSettings(settings)),
     attempt("terms", () => describeTerms(settings)),
@@ -31,13 +38,23 @@ export async function* examine(settings: Settings, only?: Role): AsyncGenerator<
     attempt("brains", () => checkBrains(settings)),
     listening,
     attempt("logs", () => checkLogs(settings)),
-    attempt("public_url", () => checkPublicUrl(settings, server, only)),
-    attempt("opponent", () => checkOpponent(settings, only)),
-    attempt("model", () => checkModel(settings)),
+    attempt("public_url", () => checkPublicUrl(settings, server, only)).then(hidden),
+    attempt("opponent", () => checkOpponent(settings, only)).then(hidden),
+    attempt("model", () => checkModel(settings)).then(hidden),
     attempt("gmail", () => checkGmail(settings)),
     attempt("report", () => checkReport(settings)),
     attempt("commit", () => checkCommit(settings)),
     attempt("secrets", () => checkSecrets(settings)),
+  ];
+}
+
+function addressesIn({ network, team, talk }: Settings): string[] {
+  return [
+    ...Object.values(network.opponentUrls ?? {}),
+    ...Object.values(team.mcp_servers),
+    talk.ollamaUrl,
+    talk.baseUrl ?? Deno.env.get("OPENAI_BASE_URL") ?? "",
+    Deno.env.get("ANTHROPIC_BASE_URL") ?? "",
   ];
 }
 
