@@ -4,15 +4,17 @@ import { claudeApi } from "../../lib/models/providers/claude_api.ts";
 import { ollama } from "../../lib/models/providers/ollama.ts";
 import { openAi } from "../../lib/models/providers/openai.ts";
 import {
+  anthropicError,
   anthropicServer,
   environment,
   KEY,
   ollamaServer,
+  openAiError,
   openAiServer,
 } from "../support/models.ts";
 
-const ask = (provider) =>
-  provider({ system: "", tools: [], maxTokens: 9 })("a", new AbortController().signal);
+const ask = (provider, setup = {}) =>
+  provider({ system: "", tools: [], maxTokens: 9, ...setup })("a", new AbortController().signal);
 
 function askClaude(url, key = KEY) {
   using _set = environment({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key });
@@ -72,4 +74,53 @@ Deno.test("a key in quotes is refused before it is sent", () => {
   for (const key of [`"${KEY}"`, `'${KEY}'`]) {
     assert.throws(() => askClaude("http://127.0.0.1:1", key), /ANTHROPIC_API_KEY holds .*a quote/);
   }
+});
+
+/** Refuses what Anthropic's documentation says that each generation and API version refuses. */
+function strictClaude(budgetOnly) {
+  return anthropicServer(({ model, thinking, output_config, ...body }, _, { headers }) => {
+    const isOld = budgetOnly.includes(model), budget = thinking?.budget_tokens;
+    const refused = isOld && (thinking?.type === "adaptive" || output_config) ||
+      thinking?.type === "enabled" && !(isOld && budget >= 1024 && budget < body.max_tokens) ||
+      "temperature" in body && headers.get("anthropic-version") !== "2023-06-01";
+    return refused ? anthropicError(400, "invalid_request_error", model) : { text: "hi" };
+  });
+}
+
+Deno.test("each Claude is asked to think in the form that it takes", async () => {
+  const old = [
+    ...["claude-haiku-4-5", "claude-haiku-4-5-20251001", "claude-opus-4-1", "claude-sonnet-4-0"],
+    ...["claude-sonnet-4-20250514", "claude-3-7-sonnet-latest", "anthropic/claude-opus-4.5"],
+  ];
+  const recent = ["claude-sonnet-4-6", "claude-opus-4.8", "claude-haiku-5-5", "claude-fable-5"];
+  await using claude = strictClaude(old);
+  using _set = environment({ ANTHROPIC_BASE_URL: claude.url, ANTHROPIC_API_KEY: KEY });
+  const sent = async (model, thinking, maxTokens = 8192) => {
+    await ask(claudeApi(model), { thinking, maxTokens });
+    const request = claude.requests.at(-1);
+    return request.thinking.budget_tokens ?? request.output_config?.effort ?? request.thinking.type;
+  };
+  for (const model of [...old, ...recent]) {
+    const forms = [];
+    for (const thinking of [true, "low", "max", "none"]) forms.push(await sent(model, thinking));
+    const wanted = old.includes(model) ? [4096, 2048, 6144] : ["adaptive", "low", "max"];
+    assert.deepEqual(forms, [...wanted, "disabled"], model);
+  }
+  assert.equal(await sent(old[0], "low", 1500), 1024);
+});
+
+Deno.test("a temperature goes to the version of Anthropic's API that takes one", async () => {
+  await using claude = strictClaude([]);
+  using _set = environment({ ANTHROPIC_BASE_URL: claude.url, ANTHROPIC_API_KEY: KEY });
+  await ask(claudeApi("claude-haiku-4-5"), { temperature: 0 });
+  assert.equal(claude.requests[0].temperature, 0);
+});
+
+Deno.test("a model that cannot think while it has tools is answered with our own settings", async () => {
+  const said =
+    "Function tools with reasoning_effort are not supported for m in /v1/chat/completions.";
+  await using server = openAiServer(() => openAiError(400, said));
+  const error = await ask(openAi("m", new URL(server.url), null)).catch((error) => error);
+  assert.match(error.message, /Add \+mode=text to the mind, or \+thinking=off/);
+  assert.equal(isTransient(error), false);
 });

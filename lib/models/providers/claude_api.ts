@@ -13,6 +13,21 @@ import {
 
 const ANTHROPIC_URL = "https://api.anthropic.com";
 const API_VERSION = "2026-10-21";
+/** The last version that takes a temperature. The two agree on all else that we send. */
+const TEMPERATURE_VERSION = "2023-06-01";
+
+/** Claude 4.5 and earlier refuse adaptive thinking and think only within a budget of tokens. */
+const BUDGET_ONLY = /claude-([a-z]+-)?(3|4(?![-.][6-9]))/;
+const LEAST_BUDGET = 1024;
+/** The share of the longest reply that such a model may think for, at each effort. */
+const BUDGET_SHARES = new Map<ChatSetup["thinking"], number>([
+  [true, 0.5],
+  ["low", 0.25],
+  ["medium", 0.5],
+  ["high", 0.75],
+  ["xhigh", 0.75],
+  ["max", 0.75],
+]);
 
 /** Claude Code reports it in the same way. */
 export const Usage = z.object({
@@ -51,16 +66,17 @@ export function claudeApi(model: string): Provider {
     ),
     path: "/v1/messages",
     apiKey: apiKeyIn("ANTHROPIC_API_KEY", "from the Claude Console"),
-    headers: { "anthropic-version": API_VERSION },
   };
   return ({ system, tools, maxTokens, thinking, temperature }) => {
     const history: object[] = [];
+    const version = temperature === undefined ? API_VERSION : TEMPERATURE_VERSION;
+    const versioned = { ...endpoint, headers: { "anthropic-version": version } };
     const request = {
       model,
       system,
       max_tokens: maxTokens,
       temperature,
-      ...thinkingOf(thinking),
+      ...thinkingOf(BUDGET_ONLY.test(model) ? asBudget(thinking, maxTokens) : thinking),
       ...tools.length > 0 && {
         tools: tools.map(({ name, description, inputSchema }) => (
           { name, description, input_schema: inputSchema }
@@ -71,7 +87,7 @@ export function claudeApi(model: string): Provider {
     };
     return async (prompt, signal) => {
       const asked = { role: "user", content: contentOf(prompt) };
-      const response = await post(endpoint, { ...request, messages: [...history, asked] }, signal);
+      const response = await post(versioned, { ...request, messages: [...history, asked] }, signal);
       const message = Message.safeParse(response).data;
       if (!message) {
         throw new ModelError(
@@ -84,6 +100,12 @@ export function claudeApi(model: string): Provider {
       return replyOf(message);
     };
   };
+}
+
+/** An effort that Anthropic does not have is left for it to refuse. */
+function asBudget(thinking: ChatSetup["thinking"], maxTokens: number): ChatSetup["thinking"] {
+  const share = BUDGET_SHARES.get(thinking);
+  return share === undefined ? thinking : Math.max(LEAST_BUDGET, Math.floor(share * maxTokens));
 }
 
 function thinkingOf(thinking: ChatSetup["thinking"]): object {

@@ -42,7 +42,8 @@ export interface ChatSetup {
   readonly maxTokens: number;
   /**
    * The service's own default if absent. `false` is as little as the model allows, whereas an
-   * effort such as `none` or `high`, or Anthropic's budget of tokens, is sent as it is.
+   * effort such as `none` or `high`, or Anthropic's budget of tokens, is refused by a model that
+   * lacks it.
    */
   readonly thinking?: boolean | string | number;
   readonly temperature?: number;

@@ -48,6 +48,9 @@ const Ending = z.object({
 /** How OpenRouter, vLLM and DeepSeek end a reply that the service broke off. */
 const BROKEN_OFF = ["error", "abort", "insufficient_system_resource"];
 
+/** From GPT-5.4 on. OpenAI's own advice names an API and a field that the user cannot choose. */
+const NO_TOOLS_WHILE_THINKING = /Function tools with reasoning_effort are not supported/;
+
 /** A model behind the Chat Completions API. `keyVariable` is null for a server that takes no key. */
 export function openAi(model: string, base: URL, keyVariable: string | null): Provider {
   const service = base.hostname === "api.openai.com" ? "OpenAI" : base.host;
@@ -61,6 +64,13 @@ export function openAi(model: string, base: URL, keyVariable: string | null): Pr
     try {
       return await post(endpoint, { ...request, [field]: limit }, signal);
     } catch (error) {
+      if (NO_TOOLS_WHILE_THINKING.test(messageOf(error))) {
+        const advice = "Add +mode=text to the mind, or +thinking=off.";
+        throw new ModelError(
+          `${model} cannot both think and call tools in this API. ${advice}`,
+          400,
+        );
+      }
       if (field !== "max_tokens" || !/max_completion_tokens/.test(messageOf(error))) throw error;
       limitField = "max_completion_tokens";
       return complete(request, limit, signal);
