@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
-import { OpponentClient, RefusedCall } from "../../lib/league/peer/session.ts";
+import { connect, OpponentClient, RefusedCall } from "../../lib/league/peer/session.ts";
 import { playMatch } from "../../lib/league/peer/match.ts";
+import { serveLeague } from "../../lib/league/peer/server.ts";
 import { serveMcp } from "../../lib/platform/mcp/serve.ts";
 
 /** A streamable-HTTP server that answers in event streams, as FastMCP does. */
@@ -122,6 +123,55 @@ Deno.test("a call that is never answered fails at its deadline", async () => {
   );
 });
 
+Deno.test("a tunnel is not offered HTTP/2, whose one dead connection would take every retry", async () => {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const url = `https://127.0.0.1:${listener.addr.port}/mcp`;
+  const failed = assert.rejects(new OpponentClient(10_000).deliver(url, "negotiate", {}));
+  const connection = await listener.accept(), hello = new Uint8Array(4096);
+  await connection.read(hello);
+  connection.close();
+  await failed;
+  // TLS lists the protocols in the clear, each after its length.
+  const offered = (list) => new TextDecoder().decode(hello).includes(list);
+  assert.deepEqual(["\x08http/1.1", "\x02h2\x08http/1.1"].map(offered), [true, false]);
+});
+
+Deno.test("another Gridlock is still reached when a proxy begins to answer otherwise", async () => {
+  const gridlock = serveLeague({ host: "127.0.0.1", port: 0 }, (_, body) => body);
+  const asStream = async (answer) =>
+    new Response(`data: ${await answer.text()}\n\n`, {
+      headers: { "content-type": "text/event-stream" },
+    });
+  const ways = [
+    [({ url }, pass) => url.endsWith("/") ? pass() : Response.redirect(`${url}/`, 307), /"step":2/],
+    [async (_, pass) => asStream(await pass()), /"step":2/],
+    [() => new Response("Log in", { headers: { "content-type": "text/html" } }), /text\/html/],
+    [({ url }) => Response.redirect(new URL("/login", url), 302), /Redirect to .+\/login/],
+  ];
+  for (const [otherwise, expected] of ways) {
+    let answer = (_, pass) => pass();
+    await using proxy = Deno.serve(
+      { hostname: "127.0.0.1", port: 0, onListen() {} },
+      async (request) => {
+        const { method, headers } = request, body = await request.text();
+        const pass = () =>
+          fetch(`http://127.0.0.1:${gridlock.port}/mcp`, { method, headers, body });
+        return answer(request, pass);
+      },
+    );
+    const client = new OpponentClient(10_000), url = `http://127.0.0.1:${proxy.addr.port}/mcp`;
+    const deliver = (step) => client.deliver(url, "receive_turn", { step });
+    await deliver(1);
+    const sound = answer;
+    answer = otherwise;
+    assert.match(await deliver(2).then(JSON.stringify, ({ message }) => message), expected);
+    answer = sound;
+    assert.deepEqual(await deliver(3), { ok: true, step: 3 });
+    await client.close();
+  }
+  await gridlock.close();
+});
+
 Deno.test("a peer that exits while answering has taken the call", async () => {
   await using server = opponent(() => {
     const body = new ReadableStream({
@@ -136,6 +186,20 @@ Deno.test("a peer that exits while answering has taken the call", async () => {
   await client.deliver(server.url, "submit_audit", {});
   client.close();
   assert.deepEqual(server.seen, ["initialize", "submit_audit"]);
+});
+
+Deno.test("an earlier answer's stream that breaks does not acknowledge the call in hand", async () => {
+  let earlier;
+  await using server = opponent(async (hung, answer) => {
+    if (earlier) return (earlier.error(new Error("exit")), hung.then(() => null));
+    const whole = answer({ content: [] }), bytes = await whole.bytes();
+    const start = (stream) => (earlier = stream).enqueue(bytes);
+    return new Response(new ReadableStream({ start }), whole);
+  });
+  const session = await connect(server.url, 1000);
+  await session.call("receive_turn", { step: 1 });
+  await assert.rejects(session.call("receive_turn", { step: 2 }), /no answer/);
+  session.close();
 });
 
 Deno.test("a greeting counts as held only while the session that took it lives", async () => {

@@ -1,7 +1,6 @@
 import {
   type CallToolRequestParams,
   Client,
-  type FetchLike,
   ProtocolError,
   StreamableHTTPClientTransport,
   type VersionNegotiationMode,
@@ -96,12 +95,11 @@ async function open(
     versionNegotiation: { mode },
   });
   let streamBroke = (): void => {}, lastPost!: Post;
-  const send: FetchLike = (input, init) => boundedFetch(input, init, trace, () => streamBroke());
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: runId ? { headers: { [RUN_HEADER]: runId } } : undefined,
     fetch(input, init): Promise<Response> {
       if (init?.method === "POST") lastPost = { input, init };
-      return send(input, init);
+      return boundedFetch(input, init, trace, streamBroke);
     },
   });
 
@@ -112,9 +110,8 @@ async function open(
     throw error;
   }
   const lasting = client.getServerVersion()?.name === "gridlock";
-  const callTool: ToolCaller = lasting && mode === "legacy"
-    ? plainCaller(lastPost, send)
-    : (params) => client.request({ method: "tools/call", params }, RESULT);
+  const viaSdk: ToolCaller = (params) => client.request({ method: "tools/call", params }, RESULT);
+  const callTool = lasting && mode === "legacy" ? plainCaller(lastPost, viaSdk, trace) : viaSdk;
   return {
     lasting,
     async call(tool, body): Promise<CallReply> {
@@ -150,16 +147,20 @@ interface Post {
 
 /**
  * Gridlock answers every call with plain JSON, so a call to it can repeat the handshake's last
- * request with another body, in half the SDK's time.
+ * request with another body, in half the SDK's time. A proxy may answer otherwise, with a redirect
+ * or a stream. Then the SDK makes that call again, which Gridlock does not mind, and all later ones.
  */
-function plainCaller({ input, init }: Post, send: FetchLike): ToolCaller {
+function plainCaller({ input, init }: Post, viaSdk: ToolCaller, trace?: Tracer): ToolCaller {
   const headers = [...new Headers(init.headers)];
-  let id = 0;
+  let plain = true;
   return async (params) => {
-    const body = JSON.stringify({ jsonrpc: "2.0", id: ++id, method: "tools/call", params });
-    const { result, error } = await (await send(input, { ...init, headers, body })).json();
-    if (!result) throw new Error(error?.message ?? "its answer has no result");
-    return result;
+    if (!plain) return viaSdk(params);
+    const id = crypto.randomUUID();
+    const body = JSON.stringify({ jsonrpc: "2.0", id, method: "tools/call", params });
+    const response = await boundedFetch(input, { ...init, headers, body }, trace);
+    const answer = await response.json().catch(() => null);
+    plain = answer?.id === id && Boolean(answer.result);
+    return plain ? answer.result : viaSdk(params);
   };
 }
 
@@ -183,15 +184,20 @@ function refusalIn({ ok, accepted, status, error, reason, message }: CallReply):
   return refused ? String(said ?? (error ? JSON.stringify(error) : "no reason given")) : null;
 }
 
+let http1: Deno.HttpClient | undefined;
+
 async function boundedFetch(
   input: string | URL,
   init: RequestInit | undefined,
   trace: Tracer | undefined,
-  onBrokenStream: () => void,
+  onBrokenStream = (): void => {},
 ): Promise<Response> {
   // League servers never push, and an idle stream would only use up a tunnel's connections.
   if (init?.method === "GET") return new Response(null, { status: 405 });
-  const send = async (): Promise<Response> => bounded(await fetch(input, init), onBrokenStream);
+  // HTTP/2 would send every later attempt down a connection that has died without a word.
+  const client = http1 ??= Deno.createHttpClient({ http2: false });
+  const send = async (): Promise<Response> =>
+    bounded(await fetch(input, { ...init, client }), onBrokenStream);
   const response = await (trace?.("out", new Request(input, init), send) ?? send());
   if (response.status < 400) return response;
   const said = await response.text().catch(() => "");
