@@ -1,6 +1,7 @@
 /** A mind that a user wrote. It runs in a sandbox, and is given only what a player may know. */
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
+import { readableIn } from "../../engine/sandbox/folder.ts";
 import { within } from "../../platform/deadline.ts";
 import { UserError } from "../../platform/errors.ts";
 import { messageOf, printableLines } from "../../platform/text.ts";
@@ -88,7 +89,7 @@ async function loaded(
   let worker: RemoteWorker<MindWorkerApi> | undefined;
   try {
     const file = Deno.realPathSync(path);
-    const permissions = { read: [dirname(file)], net, env };
+    const permissions = { read: readableIn(dirname(file)), net, env };
     worker = connectWorker<MindWorkerApi>("lib/table/duel/mind.worker.ts", permissions, callbacks);
     await within(MOVE_MS, worker.call.load(pathToFileURL(file).href));
     return worker;
@@ -102,5 +103,8 @@ async function loaded(
 function causeOf(error: unknown): string {
   return messageOf(error)
     .replace(", run again with the --allow-net flag", ", but no +allow_net names that host")
-    .replace(/, run again with the --allow-\w+ flag/, ", but a mind may only read its own folder");
+    .replace(
+      /, run again with the --allow-\w+ flag/,
+      ", but a mind may only read its own folder, and no link out of it",
+    );
 }

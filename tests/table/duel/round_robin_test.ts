@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { positionsOf } from "../../../ui/replay/duel/positions.ts";
 import { openAiError } from "../../support/models.ts";
+import { unixTest } from "../../support/programs.ts";
 import { duelling, firstFreeCell } from "./duelling.ts";
 
 const QUICK = "--iterations 50 --grading 50";
@@ -198,4 +199,21 @@ Deno.test("a module that fails in any way ends its game at once, and is told why
   const { runs } = await rig.duel(`--game tictactoe --minds 0.js,1.js,2.js,3.js ${QUICK}`);
   assert.equal(runs.length, failures.length);
   runs.forEach(({ outcome, reason }, at) => assert.match(`${outcome} ${reason}`, failures[at][1]));
+});
+
+unixTest("a module cannot read through a link that leads out of its folder", async () => {
+  await using rig = duelling();
+  const folder = join(rig.path, "own");
+  Deno.mkdirSync(folder);
+  Deno.writeTextFileSync(join(rig.path, "secret.txt"), "secret");
+  Deno.writeTextFileSync(join(folder, "book.txt"), "book");
+  Deno.symlinkSync("../secret.txt", join(folder, "link.txt"));
+  Deno.writeTextFileSync(
+    join(folder, "mind.js"),
+    `const read = (name) => Deno.readTextFile(new URL(name, import.meta.url)).catch(() => "-");
+    export default async () =>
+      ({ move: "submit AAA", text: await read("book.txt") + " " + await read("link.txt") });`,
+  );
+  const { runs } = await rig.duel("--lock-attempts 1 --minds own/mind.js");
+  assert.equal(runs[0].steps.find(({ kind }) => kind === "text").text, "book -");
 });
