@@ -1,5 +1,6 @@
 /** How each square of a drawing looks in a terminal, at any cell size, with or without colour. */
 import type { Role } from "../lib/chase/mod.ts";
+import { percentage } from "../lib/platform/text.ts";
 import { COLOUR } from "./environment.ts";
 import { type Drawing, listOf, type Piece, type PieceKind } from "./games/mod.ts";
 import type { Size } from "./layout.ts";
@@ -122,8 +123,8 @@ function player(role: Role, pieces: readonly Piece[], size: Size, coloured: bool
 }
 
 function believed(bare: Square, chance: number, peak: number, size: Size): Square {
-  const figure = chance === 1 && size.width > 3 ? 100 : Math.min(Math.round(chance * 100), 99);
-  const lines = centred([size.width > 2 ? `${figure}%` : `${figure}`], size);
+  const figure = percentage(size.width > 3 ? chance : Math.min(chance, 0.99));
+  const lines = centred([size.width > 2 ? `${figure}%` : figure], size);
   const heat = Math.sqrt(chance / Math.max(peak, LOWEST_PEAK));
   if (heat < UNFILLED_HEAT) return { ...bare, lines, colour: BOARD.belief[2] };
   const level = levelOf((heat - UNFILLED_HEAT) / (1 - UNFILLED_HEAT), BOARD.belief);

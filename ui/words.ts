@@ -1,7 +1,7 @@
 /** Wording that the live screen, the replay and its page share. */
 import type { Verdict } from "../lib/league/audit/verdict.ts";
 import type { Move } from "../lib/chase/mod.ts";
-import { printable } from "../lib/platform/text.ts";
+import { percentage, printable } from "../lib/platform/text.ts";
 
 /**
  * Outside text for one line of a screen. Joined and toned emoji fall apart into plain ones, whose
@@ -22,7 +22,7 @@ export function capitalised(text: string): string {
 export const FAINTEST_CHANCE = 0.005;
 
 export function percent(share: number): string {
-  return `${Math.round(share * 100)}%`;
+  return `${percentage(share < FAINTEST_CHANCE ? 0 : share)}%`;
 }
 
 /** Such as "✓ verified" or "✗ tampered". */

@@ -38,3 +38,14 @@ export interface Arguments<Spec extends CommandSpec = CommandSpec> {
   };
   readonly operands: readonly string[];
 }
+
+/** For a command that looks up a team's saved series. */
+export const TEAM_OPTIONS = {
+  config: {
+    type: "text",
+    value: "DIR",
+    help: "The settings folder (default: config/police, or else the only one here)",
+  },
+  logs: { type: "text", value: "DIR", help: "Our logs folder (default: logs)" },
+  group: { type: "text", value: "ID", help: "Our group id, if not the one in game.toml" },
+} as const satisfies CommandSpec["options"];

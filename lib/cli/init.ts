@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { groupId, parseTyped, peerUrl, shellWord } from "../league/settings/fields.ts";
-import { findOpponent } from "../league/settings/folder.ts";
+import { groupId, parseTyped, peerUrl, sameGroup, shellWord } from "../league/settings/fields.ts";
+import { fileIn, findOpponent } from "../league/settings/folder.ts";
 import { readAgreement } from "../league/settings/game_json.ts";
 import { readSource } from "../league/settings/source.ts";
 import { STOCK_TEAMS } from "../league/settings/settings.ts";
@@ -10,6 +10,7 @@ import {
   opponentToml,
   settingsFiles,
 } from "../league/settings/template.ts";
+import { termsIn, valueAt } from "../league/settings/terms.ts";
 import { UserError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { printable, systemCause } from "../platform/text.ts";
@@ -38,7 +39,7 @@ export const spec = {
 
 type InitOptions = Arguments<typeof spec>["options"];
 
-export function run({ options, operands }: Arguments<typeof spec>): Promise<ExitStatus> {
+export function run({ options, operands }: Arguments<typeof spec>): ExitStatus {
   const [folder] = operands;
   if (operands.length !== 1 || folder.trim() === "") {
     throw new UserError("init takes the one folder to write, as in: gridlock init team");
@@ -56,7 +57,7 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
     for (const [file, text] of Object.entries(files)) {
       console.log(printable(place(join(target, file), text)));
     }
-    // The journals and Google's client file go in the working folder, which one below it does not cover.
+    // Journals and Google's client file lie outside the team's folder, and so outside its .gitignore.
     if (!name && resolve(folder).startsWith(Deno.cwd() + sep)) {
       console.log(place(join("logs", ".gitignore"), JOURNAL_GITIGNORE));
       console.log(place(".gitignore", KEYS_GITIGNORE));
@@ -64,11 +65,12 @@ export function run({ options, operands }: Arguments<typeof spec>): Promise<Exit
   } catch (error) {
     throw new UserError(`Cannot write to ${folder}: ${systemCause(error)}.`);
   }
-  const doctor = `gridlock doctor --config ${shellWord(folder)}`,
-    against = name && ` --opponent ${name}`;
-  const next = `Edit ${shellWord(join(target, "game.toml"))}, then run: ${doctor}${against ?? ""}`;
+  const doctor = `gridlock doctor --config ${shellWord(folder)}${
+    name ? ` --opponent ${name}` : ""
+  }`;
+  const next = `Edit ${shellWord(join(target, "game.toml"))}, then run: ${doctor}`;
   console.log(`\n${printable(next, 4096)}`);
-  return Promise.resolve(0);
+  return 0;
 }
 
 function teamFiles(folder: string, options: InitOptions): Record<string, string> {
@@ -87,7 +89,15 @@ function opponentFiles(folder: string, name: string, options: InitOptions): Reco
     const init = `gridlock init ${shellWord(folder)}`;
     throw new UserError(`Write the team's folder first, and then add --opponent to "${init}".`);
   }
+  const ours = valueAt(fileIn(folder, "game.toml")?.data, "game.group_id");
+  if (typeof ours === "string" && sameGroup(name, ours.trim())) {
+    throw new UserError(`--opponent takes the other team's group id, and ${name} is our own.`);
+  }
   const terms = readSource(options.terms ?? join(folder, "game.json"));
+  // A term that is left out takes its default, so any other file would pass for the league's terms.
+  if (options.terms && (terms.path.endsWith(".toml") || termsIn(Object(terms.data)) === null)) {
+    throw new UserError(`--terms takes their game.json, and ${terms.path} is not one.`);
+  }
   readAgreement(terms, false);
   const url = options.url && parseTyped(peerUrl, options.url, "--url");
   return { "game.json": terms.text, "game.toml": opponentToml(name, url) };

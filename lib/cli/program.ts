@@ -9,7 +9,10 @@ import type { Arguments, CommandSpec, ExitStatus, OptionSpec } from "./command.t
 
 export interface CommandEntry {
   readonly summary: string;
-  load(): Promise<{ readonly spec: CommandSpec; run(args: Arguments<never>): Promise<ExitStatus> }>;
+  load(): Promise<{
+    readonly spec: CommandSpec;
+    run(args: Arguments<never>): ExitStatus | Promise<ExitStatus>;
+  }>;
 }
 
 type Commands = Readonly<Record<string, CommandEntry>>;

@@ -70,12 +70,12 @@ async function replayLeague(paths: readonly string[], html?: string): Promise<Ex
   if (replays.length > 0) {
     await (html === undefined ? show(replays) : publish(replays, strays, html));
   }
-  // Last, because the screen would hide them.
+  // Last, because the screen would hide them. It has shown a log's fault, but a page is yet unread.
   const failures = [...unreadable, ...series.flatMap(failuresOf)];
   for (const failure of failures) {
     const { path, verdict, reason } = failure;
     if (verdict === "unreadable") console.error(printable(`Cannot read ${path}. ${reason}`, 4096));
-    else if (series.some(({ verdict }) => verdict === failure)) {
+    else if (html !== undefined || series.some(({ verdict }) => verdict === failure)) {
       console.error(printable(`${path} is ${verdict}. ${reason}`, 4096));
     }
   }

@@ -8,7 +8,7 @@ import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { printable, printableLines } from "../platform/text.ts";
-import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
+import { type Arguments, type CommandSpec, type ExitStatus, TEAM_OPTIONS } from "./command.ts";
 
 export const spec = {
   operands: "PATH",
@@ -34,9 +34,7 @@ export const spec = {
       type: "flag",
       help: "Let Gridlock send mail as you. PATH is Google's client file (credentials.json)",
     },
-    config: { type: "text", value: "DIR", help: "The settings folder (default: config/police)" },
-    logs: { type: "text", value: "DIR", help: "The logs folder, if PATH is a team" },
-    group: { type: "text", value: "ID", help: "Our group id, if it is not the settings'" },
+    ...TEAM_OPTIONS,
   },
   examples: [
     "report --sign-in credentials.json",

@@ -1,7 +1,12 @@
 import { basename } from "node:path";
 import { ROLES } from "../chase/mod.ts";
 import type { Repetition, ScentHabit, Scouting } from "../league/season/scouting.ts";
-import { type Season, seasonOf, type SeasonRow } from "../league/season/standings.ts";
+import {
+  IF_UNFINISHED,
+  type Season,
+  seasonOf,
+  type SeasonRow,
+} from "../league/season/standings.ts";
 import { sameGroup } from "../league/settings/fields.ts";
 import { groupIdOf, savedOpponents } from "../league/settings/folder.ts";
 import { loadTeamSettings } from "../league/settings/load.ts";
@@ -11,32 +16,23 @@ import { exists } from "../platform/files.ts";
 import { sum } from "../platform/statistics.ts";
 import { count, printable } from "../platform/text.ts";
 import { textTable } from "./columns.ts";
-import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
+import { type Arguments, type CommandSpec, type ExitStatus, TEAM_OPTIONS } from "./command.ts";
 
 export const spec = {
-  operands: "[TEAM [PATH...]]",
+  operands: "[TEAM [THEIR-LOGS...]]",
   options: {
-    config: { type: "text", value: "DIR", help: "The settings folder (default: config/police)" },
-    logs: {
-      type: "text",
-      value: "DIR",
-      help: "The logs folder. With TEAM, each PATH adds logs of theirs",
-    },
-    group: { type: "text", value: "ID", help: "Our group id, if it is not the settings'" },
+    ...TEAM_OPTIONS,
     json: { type: "flag", help: "Print each series as a line of JSON" },
   },
   examples: ["season --config team", "season rivals01 their-repository/logs --config team"],
 } as const satisfies CommandSpec;
 
 const OWED: Partial<Record<SeasonRow["status"], string>> = {
-  pending:
-    "has not been reported. Settle it or void it with gridlock settle, or mail it with gridlock report",
-  unsent: "has not been mailed. Send it with gridlock report --send --counted",
-  unknown:
-    "may not have left. Look in Gmail's Sent folder, then give gridlock report --found-in-sent or --missing-from-sent",
+  pending: "Settle or void it with gridlock settle, or mail it with gridlock report.",
+  unsent: "It was not mailed. Send it with gridlock report --send --counted.",
+  unknown: "It may not have left. Look in Gmail's Sent folder, then run gridlock report with " +
+    "--found-in-sent or --missing-from-sent.",
 };
-const UNFINISHED =
-  "has no result here. Run the same play command again, or void it with gridlock settle --void";
 
 export async function run(
   { options, operands: [name, ...paths] }: Arguments<typeof spec>,
@@ -104,8 +100,9 @@ function summary({ rows, played }: Season, { team, season, paths }: Settings): s
       !counted.some(({ opponent }) => sameGroup(opponent, groupIdOf(paths.config, name)))
     );
   const owed = counted.filter(({ status }) => status !== "sent").map((row) => {
-    const next = row.status === "pending" && !row.path ? UNFINISHED : OWED[row.status];
-    return `Owed: number ${row.number}, against ${row.opponent}, ${next}.`;
+    const isUnfinished = row.status === "pending" && !row.path;
+    const next = isUnfinished ? `It has no result here. ${IF_UNFINISHED}` : OWED[row.status];
+    return `Owed: the report of series ${row.number}, against ${row.opponent}. ${next}`;
   });
   return [
     `${team.group_id} has played ${played} counted series: ${won} won, ${level} level, ${lost} lost.`,

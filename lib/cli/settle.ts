@@ -13,12 +13,12 @@ import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { count, printable, printableLines } from "../platform/text.ts";
-import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
+import { type Arguments, type CommandSpec, type ExitStatus, TEAM_OPTIONS } from "./command.ts";
 import { namedSeries } from "../league/season/standings.ts";
 import { checkPagePath, writeOutput } from "./output.ts";
 
 export const spec = {
-  operands: "RESULT",
+  operands: "TEAM|RESULT",
   options: {
     "by-evidence": {
       type: "flag",
@@ -39,9 +39,7 @@ export const spec = {
       help: "Give the series up, as agreed in writing, so that it can be played again",
     },
     html: { type: "text", value: "FILE", help: "Write one page of evidence" },
-    config: { type: "text", value: "DIR", help: "The settings folder (default: config/police)" },
-    logs: { type: "text", value: "DIR", help: "The logs folder, if RESULT is a team" },
-    group: { type: "text", value: "ID", help: "Our group id, if it is not the settings'" },
+    ...TEAM_OPTIONS,
     json: { type: "flag", help: "Print the result artifact as it now stands" },
   },
   examples: [

@@ -62,11 +62,7 @@ type Options = Arguments<typeof spec>["options"];
 
 const SEARCH_OPTIONS = ["within", "seconds", "memory", "certificate", "prepare"] as const;
 
-export function run({ options }: Arguments<typeof spec>): Promise<ExitStatus> {
-  return Promise.resolve(solveOrCheck(options));
-}
-
-function solveOrCheck(options: Options): ExitStatus {
+export function run({ options }: Arguments<typeof spec>): ExitStatus {
   const agreed = (): Rules => rulesOf(loadSettings({ config: options.config }).terms);
   if (options.check !== undefined) {
     const clash = SEARCH_OPTIONS.find((name) => options[name]);

@@ -81,3 +81,22 @@ Deno.test("without --config, a team's repository does not play as the stock team
   await run("init", "other");
   assert.match((await run("play")).stderr, /several settings folders here \(other, team\)/);
 });
+
+Deno.test("our own id, another kind of file and an opponent's folder are each refused", async () => {
+  using home = scratch();
+  const cwd = home.path, save = ["init", "team", "--opponent"];
+  await gridlock(["init", "team", "--group", "ourteam1"], { cwd });
+  await gridlock([...save, "rivals01"], { cwd });
+  const slips = [
+    [[...save, "OurTeam1"], /OurTeam1 is our own/],
+    [[...save, "rivals02", "--terms", "team/rate_limits.json"], /rate_limits.json is not one/],
+    [[...save, "rivals02", "--terms", "team/game.toml"], /game.toml is not one/],
+    [["season", "--config", "team/opponents/rivals01"], /saved opponent.* folder, team\.$/m],
+  ];
+  for (const [args, cause] of slips) {
+    const { code, stderr } = await gridlock(args, { cwd });
+    assert.deepEqual([code, cause.test(stderr)], [2, true], stderr);
+  }
+  const saved = [...Deno.readDirSync(join(cwd, "team", "opponents"))];
+  assert.deepEqual(saved.map(({ name }) => name), ["rivals01"]);
+});

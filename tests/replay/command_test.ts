@@ -39,6 +39,14 @@ Deno.test("--html does not overwrite a log given as its value", async () => {
   assert.match(stderr, /would overwrite/);
 });
 
+Deno.test("--html says which log failed", async () => {
+  using home = scratch();
+  const log = saved(home.path, tampered(scene(), 3));
+  const { code, stderr } = await gridlock(["replay", log, "--html", `${home.path}/page.html`]);
+  assert.equal(code, 1);
+  assert.match(stderr, /_g01\.json is tampered\. .*step 3/);
+});
+
 terminalTest(
   "the replay screen opens at the offence, steps, plays and changes sub-game",
   async () => {

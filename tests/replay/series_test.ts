@@ -4,9 +4,10 @@ import { analyse, seriesReplayOf } from "../../lib/league/replay/mod.ts";
 import { findRuns, judgeRun } from "../../lib/league/saved/mod.ts";
 import { subGamePlayback } from "../../ui/replay/league/playback.ts";
 import { seriesHeading } from "../../ui/replay/league/series.ts";
+import { scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
-import { edit, logIn, oneSided, resultIn, savedSeries } from "./games.ts";
+import { edit, logIn, oneSided, resultIn, saved, savedSeries } from "./games.ts";
 
 const seriesAt = (...paths) => findRuns(paths).runs.map((run) => seriesReplayOf(judgeRun(run)));
 
@@ -34,6 +35,12 @@ Deno.test("a fault in the second team's copy is not hidden by the first team's",
       /unconfirmed\n✗ tampered\nSub-game 2 is tampered: beta \(police\) is at fault/,
     );
   }
+});
+
+Deno.test("a sub-game that is incomplete leaves the score unconfirmed", () => {
+  using logs = scratch();
+  const log = saved(logs.path, { ...scene().police, result: "timeout", reveal: null });
+  assert.match(told(log), /unconfirmed\n✗ incomplete/);
 });
 
 Deno.test("an empty graph gives its true reason", () => {

@@ -5,6 +5,7 @@ import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
 import { relaunch } from "../../lib/cli/relaunch.ts";
 import { claimFolder } from "../../lib/league/season/folders.ts";
 import { scentHabit, scout } from "../../lib/league/season/scouting.ts";
+import { holdNumber } from "../../lib/league/season/report/mod.ts";
 import { scratch } from "../support/cli.ts";
 import { script, stand } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
@@ -61,7 +62,10 @@ Deno.test("season lists each series once, with the totals and what is owed", asy
     stdout,
     /2 counted series: 1 won, 1 level, 0 lost.\n137 points for and 77 against, and 10 in/,
   );
-  assert.match(stdout, /8 of 10 counted series remain.\nOwed: number 2, against next/);
+  assert.match(
+    stdout,
+    /8 of 10 counted series remain.\nOwed: the report of series 2, against next/,
+  );
   assert.deepEqual(
     linesOf(await runAs(us, "season", "NEXT", "--json")).map((row) => row.scouting.sub_games),
     [6],
@@ -70,6 +74,22 @@ Deno.test("season lists each series once, with the totals and what is owed", asy
     (await runAs(us, "season", "nobody")).stderr,
     /No log shows nobody. We have played them, next/,
   );
+});
+
+Deno.test("a team's name means its last friendly, but never while a counted series is in play", async () => {
+  await using us = await team(COUNTED);
+  const logs = join(us.home, "logs");
+  savePlayed(join(logs, "earlier"), { each: weWin, counted: false });
+  savePlayed(logs, { each: () => ({ police: stand, thief: stand }), counted: false, day: 2 });
+  assert.match((await runAs(us, "report", "them")).stdout, /^Subject: .* winner tie /m);
+  assert.match((await runAs(us, "settle", "them")).stdout, /As recorded: us 47, them 47/);
+
+  holdNumber(us.settings());
+  for (const command of ["report", "settle"]) {
+    const { code, stderr } = await runAs(us, command, "them");
+    assert.equal(code, 2);
+    assert.match(stderr, /^The counted series against them has no result .* same play command/);
+  }
 });
 
 Deno.test("a file in place of the logs or the opponents folder is named", async () => {

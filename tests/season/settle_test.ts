@@ -105,7 +105,7 @@ Deno.test("settle refuses what makes no sense, and leaves the result alone", asy
     [[us.result, "--game", "1=capture,1=survival"], /two results/],
     [[us.result, "--void", "--by-evidence"], /either settled or void/],
     [[us.theirResult, "--by-evidence"], /the result of them/],
-    [["nobody", "--void"], /no counted series against/],
+    [["nobody", "--void"], /no series against/],
   ];
   for (const [args, cause] of cases) {
     const { code, stderr } = await runAs(us, "settle", ...args);

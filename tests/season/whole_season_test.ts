@@ -145,7 +145,7 @@ async function playSeason(seed) {
   async function lookInSent(name) {
     if (["sent", "pending"].includes(entry(name).mail)) return;
     // A kill can fall between the outbox and the ledger, and `season` reads both.
-    assert.match(await must("season"), new RegExp(`against ${name}, may not have left`));
+    assert.match(await must("season"), new RegExp(`against ${name}. It may not have left`));
     const isThere = google.mails.some(({ parts }) => parts[0].body.includes(name));
     await must(
       "report",

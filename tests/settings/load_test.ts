@@ -121,7 +121,7 @@ Deno.test("every wrong value is reported at once, with its file, line and cause"
   assert.deepEqual(
     refusal(toml(`[network]\nmy_port = "8802"\n[league]\ncounted = "yes"`)).split("\n"),
     [
-      'game.toml:2: network.my_port must be a whole number from 1 to 65535, but is "8802".',
+      'game.toml:2: network.my_port must be a whole number from 1 to 65535, but is "8802". Write it without quotes.',
       'game.toml:4: league.counted must be true or false, without quotes, but is "yes".',
     ],
   );
@@ -130,6 +130,12 @@ Deno.test("every wrong value is reported at once, with its file, line and cause"
   assert.match(refusal(toml("[network]\nopponent_urls = { thief = 'http://a' }")), /for cop too/);
   assert.match(refusal(toml("[email]\nsend_friendlies = true")), /needs a recipient/);
   assert.match(refusal(toml('[email]\nrecipient = "a@b.co\\nBcc: c@d.co"')), /plain addresses/);
+});
+
+Deno.test("a character that came with pasted text is named", () => {
+  assert.match(refusal(toml("[game]\nmembers = [“Ann”]")), /^game.toml:2: .* curly quotes/);
+  assert.match(refusal(toml('[game]\ngroup_id =\u00a0"us"')), /^game.toml:2: .* invisible/);
+  assert.match(refusal(game('{\n\u00a0"world": {} }')), /^game.json:2: .* invisible/);
 });
 
 Deno.test("broken syntax gives the line", () => {

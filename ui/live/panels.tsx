@@ -189,7 +189,7 @@ function outcomeOf({ result, role, steps }: FinishedSubGame, wide: boolean): str
     case "timeout":
       return "timeout";
     case "technical_loss":
-      return "void";
+      return "no score";
     case "tamper_forfeit":
       return "forfeit";
   }

@@ -4,7 +4,7 @@ import { type Conditions, type Pairing, seriesLength } from "../../arena/conditi
 import { sum, wilsonInterval } from "../../platform/statistics.ts";
 import { added, type Tally } from "../../arena/batch.ts";
 import { type Role, ROLES } from "../../chase/mod.ts";
-import { count, grouped, printable } from "../../platform/text.ts";
+import { count, grouped, percentage, printable } from "../../platform/text.ts";
 import { textTable } from "../columns.ts";
 
 export interface PairingResult {
@@ -140,13 +140,7 @@ function standings(results: readonly PairingResult[], role: Role): string | null
 
 function rate(wins: number, games: number): [string, string] {
   const { low, high } = wilsonInterval(wins, games);
-  return [`${percent(wins / games)}%`, `${percent(low)}-${percent(high)}`];
-}
-
-/** Only all is 100, and only none is 0: one escape in 10,000 must not round away. */
-function percent(share: number): string {
-  if (share === 0 || share === 1) return String(100 * share);
-  return Math.min(99.9, Math.max(0.1, 100 * share)).toFixed(1);
+  return [`${percentage(wins / games, 1)}%`, `${percentage(low, 1)}-${percentage(high, 1)}`];
 }
 
 function meanMs({ totalMs, moves }: ThinkingTime): number {

@@ -2,6 +2,7 @@
 import { basename, relative, sep } from "node:path";
 import { UserError } from "../../platform/errors.ts";
 import { exists } from "../../platform/files.ts";
+import { printable } from "../../platform/text.ts";
 import { sameGroup } from "../settings/fields.ts";
 import { groupIdOf } from "../settings/folder.ts";
 import { type LoadOptions, settingsAgainst } from "../settings/load.ts";
@@ -76,8 +77,8 @@ function rowOf(
   entries: readonly LedgerEntry[],
   settings: Settings,
 ): SeasonRow {
-  const { path, ours, theirs } = series,
-    { final_result: totals, sub_games, settlement } = series.result;
+  const { path, ours, theirs } = series;
+  const { final_result: totals, sub_games, settlement } = series.result;
   const status = series.counted ? mailStatus(settings, series, entries) : "friendly";
   const counts = status !== "friendly" && status !== "void";
   const isRewarded = counts && totals.diversity_reward_applied?.[ours];
@@ -94,30 +95,43 @@ function rowOf(
   };
 }
 
+export const IF_UNFINISHED =
+  "Run the same play command to finish it, or give it up with gridlock settle --void.";
+
 const PRACTICE_RESULT = /^result_(sparring-vs-.+|.+-vs-sparring)\.json$/;
 
-/** `operand` is a result file, a folder that holds one, or the opponent in a counted series. */
+/** `operand` is a result file, a folder that holds one, or an opponent. */
 export function namedSeries(
   operand: string,
   team: Settings,
   options: LoadOptions,
 ): { readonly series: SavedSeries; readonly settings: Settings } {
-  // The team comes first, as a clone of its repository may lie here under the same name.
-  const series = countedAgainst(operand, team) ??
-    (exists(operand) ? readSeries(resultIn(operand), team.team.group_id) : undefined);
-  if (series === undefined) {
-    throw new UserError(
-      `There is no ${operand}, and no counted series against a team of that name.`,
-    );
-  }
+  const id = groupIdOf(team.paths.config, operand);
+  // A counted series comes first, as a clone of that team's repository may lie here under its name.
+  const series = countedAgainst(id, team) ??
+    (exists(operand) ? readSeries(resultIn(operand), team.team.group_id) : lastFriendly(id, team));
   return { series, settings: settingsAgainst(team, options, series.theirs) };
 }
 
 /** A void series stays beside a replay that has another `series_id`, and gives way to it. */
-function countedAgainst(name: string, settings: Settings): SavedSeries | undefined {
-  const id = groupIdOf(settings.paths.config, name);
+function countedAgainst(id: string, settings: Settings): SavedSeries | undefined {
   const all = countedResults(settings).filter(({ theirs }) => sameGroup(theirs, id));
   return all.find((series) => mailStatus(settings, series) !== "void") ?? all[0];
+}
+
+/** Never one that could be mistaken for a counted series whose result is not here. */
+function lastFriendly(id: string, settings: Settings): SavedSeries {
+  const rows = seasonOf(settings).rows.filter(({ opponent }) => sameGroup(opponent, id));
+  const team = printable(id, 80), counted = rows.find(({ number }) => number !== null);
+  if (counted !== undefined) {
+    const advice = counted.status === "pending" ? ` ${IF_UNFINISHED}` : "";
+    throw new UserError(
+      `The counted series against ${team} has no result in ${groupFolder(settings)}.${advice}`,
+    );
+  }
+  const path = rows.findLast(({ status }) => status === "friendly")?.path;
+  if (path) return readSeries(path, settings.team.group_id);
+  throw new UserError(`There is no ${team}, and no series against a team of that name.`);
 }
 
 function resultIn(path: string): string {

@@ -1,6 +1,6 @@
 /** The kinds of value that settings take. Each error completes the sentence "KEY …". */
 import { z } from "zod";
-import type { ScentModel } from "../../chase/mod.ts";
+import { registeredName, SCENT_MODELS, type ScentModel } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 
@@ -114,9 +114,9 @@ export function lock(key: LockKey): z.ZodType<string | undefined> {
 }
 
 export function lockedScentModel(hash: string | undefined): ScentModel | undefined {
-  if (hash === undefined) return undefined;
-  const { multiplicative_book_v1: multiplicative } = REGISTERED.scent_model_sha256;
-  return hash === multiplicative ? "multiplicative" : "subtractive";
+  const [name] = Object.entries(REGISTERED.scent_model_sha256).find(([, own]) => own === hash) ??
+    [];
+  return SCENT_MODELS.find((model) => registeredName(model) === name);
 }
 
 export function isBeliefLock(hash: string | undefined): boolean {

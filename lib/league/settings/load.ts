@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Role } from "../../chase/mod.ts";
 import { isPluginPath } from "../../engine/plugin.ts";
 import { UserError } from "../../platform/errors.ts";
@@ -56,7 +56,12 @@ export interface LoadOptions {
 export function loadTeamSettings(options: LoadOptions): Settings {
   const settings = findSettings(options);
   if (!settings.unset.includes("group_id")) return settings;
-  const own = fileIn(settings.paths.config, "game.toml");
+  const { config } = settings.paths, own = fileIn(config, "game.toml");
+  if (config !== null && basename(resolve(config, "..")) === "opponents") {
+    throw new UserError(
+      `${config} is a saved opponent. Give --config the team's folder, ${join(config, "../..")}.`,
+    );
+  }
   if (own === null || Object.keys(Object(own.data)).length > 0) return settings;
   throw new UserError(
     `${own.path} is empty, so it does not say who we are. Restore it, or set group_id under [game].`,

@@ -29,6 +29,12 @@ const INDEX = /\.\d+(?=\.|$)/g;
 
 const NO_VALUE = "a value is missing, or the comma before this is one too many";
 
+/** What text that is pasted from a chat or a document brings along, and a parser will not name. */
+const PASTED: readonly (readonly [sign: RegExp, advice: string])[] = [
+  [/[“”‘’]/, ' The line has curly quotes: type " instead.'],
+  [/[\u00a0\u200b-\u200f\u202a-\u202f]/, " The line has an invisible character: type it again."],
+];
+
 export function readSource(path: string, maxBytes: number = MAX_BYTES): Source {
   return parseSource(path, readText(path, maxBytes));
 }
@@ -45,10 +51,10 @@ export function parseSource(path: string, text: string): Source {
       .replace(/Unexpected token RBrac.*/, NO_VALUE)
       .replace(/Unexpected token String.*/, "a comma or a colon is missing before this");
     const kind = error instanceof TomlError ? "" : "Invalid JSON: ";
-    const written = line === undefined ? "" : text.split("\n")[line - 1]?.trim();
-    throw new UserError(
-      `${place(path, line)}: ${kind}${cause}.${written ? `\n    ${printable(written, 120)}` : ""}`,
-    );
+    const written = line === undefined ? "" : text.split("\n")[line - 1] ?? "";
+    const advice = PASTED.find(([sign]) => sign.test(written))?.[1] ?? "";
+    const quoted = written.trim() && `\n    ${printable(written.trim(), 120)}`;
+    throw new UserError(`${place(path, line)}: ${kind}${cause}.${advice}${quoted}`);
   }
 }
 
@@ -139,10 +145,12 @@ export function validate<Schema extends z.ZodObject>(
   others: OtherKeys = {},
 ): { value: z.output<Schema>; unused: string[] } {
   const parsed = schema.safeParse(source.data, { jitless: true, reportInput: true });
-  const faults = (parsed.error?.issues ?? [])
-    .map((
-      { path, message, input },
-    ): KeyFault => [path.join("."), `${message}, but is ${shown(input)}`]);
+  const faults = (parsed.error?.issues ?? []).map((issue): KeyFault => {
+    const isQuotedNumber = "expected" in issue && /^(number|int)$/.test(issue.expected) &&
+      typeof issue.input === "string" && /^\s*[\d.]+\s*$/.test(issue.input);
+    const advice = isQuotedNumber ? ". Write it without quotes" : "";
+    return [issue.path.join("."), `${issue.message}, but is ${shown(issue.input)}${advice}`];
+  });
   const unused: string[] = [];
   for (const [path, value] of unknownKeys(schema, source.data)) {
     const key = path.join("."), meant = intendedKey(path, schema, others);

@@ -1,6 +1,6 @@
 /** A duel's results as tables of text, and its runs as CSV. */
 import { sum } from "../../platform/statistics.ts";
-import { grouped } from "../../platform/text.ts";
+import { grouped, percentage } from "../../platform/text.ts";
 import type { FinishedRun } from "./duel.ts";
 import { labelOf } from "./plan.ts";
 import { type GameResults, type MindResults, type ScoredRun, scoreIn } from "./results.ts";
@@ -47,7 +47,7 @@ function scoreRow({ runs, games, score, rating }: MindResults, atLock: boolean):
     games.filter(({ summary }) => outcomes.includes(summary.outcome));
   const scoreAs = (player: number): string | null => {
     const seated = scoreIn(games.filter(({ meta }) => meta.play_as === player));
-    return seated && `${percent(seated.mean)}%`;
+    return seated && `${percentage(seated.mean)}%`;
   };
   const failed = runs.filter(({ summary }) => summary.outcome === "error").length;
   const attempts = ending("opened").map(({ summary }) => attemptsIn(summary) ?? 0);
@@ -60,7 +60,7 @@ function scoreRow({ runs, games, score, rating }: MindResults, atLock: boolean):
     "Failed": unlessZero(failed),
     "From an opening": unlessZero(runs.length - games.length - failed),
     "Score (95% CI)": score &&
-      `${percent(score.mean)}% (${percent(score.low)}-${percent(score.high)})`,
+      `${percentage(score.mean)}% (${percentage(score.low)}-${percentage(score.high)})`,
     "As 1": scoreAs(1),
     "As 2": scoreAs(2),
     "Attempts": attempts.length === 0 ? null : (sum(attempts) / attempts.length).toFixed(2),
@@ -78,7 +78,7 @@ function moveRow({ runs, games, mistakes, regret }: MindResults): Row {
     "Mistakes (95% CI)": points(mistakes, "%", games.length),
     "Regret (95% CI)": points(regret, "", games.length),
     "Blunders": regret && `${grouped(total("blunders"))} in ${grouped(graded)}`,
-    "Exact": regret && `${percent(total("exact_grades") / graded)}%`,
+    "Exact": regret && `${percentage(total("exact_grades") / graded)}%`,
     "Moves lost": has("moves_lost") ? (total("moves_lost") / games.length).toFixed(1) : null,
     "Illegal": unlessZero(total("illegal_moves")),
     "Refusals": unlessZero(total("refusals")),
@@ -119,13 +119,6 @@ export function money(amount: number): string {
 
 function unlessZero(amount: number): string | null {
   return amount === 0 ? null : grouped(amount);
-}
-
-/** Only all or none may read as 100 or 0. */
-function percent(share: number): number {
-  return share === 0 || share === 1
-    ? share * 100
-    : Math.min(99, Math.max(1, Math.round(share * 100)));
 }
 
 /** A row for each run. */

@@ -17,12 +17,14 @@ const TO_FILL_A_SIDE =
 export function seriesHeading(series: SeriesReplay): PageHeading & { readonly badge: Remark } {
   const { subGames, fromResult, verdicts } = series, alerts = alertsOf(series);
   const logs = subGames.filter(({ replay }) => replay).length;
+  const failed = alerts.some(({ tone }) => tone === "bad") ||
+    subGames.some(({ replay }) => replay?.audit.verdict.kind === "incomplete");
   const source = fromResult || verdicts.length === 0
     ? []
     : `score counted from ${count(logs, "log")}`;
   const day = dateOf(series)?.split(" ")[0].replaceAll("-", "‑") ?? [];
   return {
-    headline: scoreOf(series, alerts.some(({ tone }) => tone === "bad")),
+    headline: scoreOf(series, failed),
     detail: ["Cops and robbers", count(subGames.length, "sub-game"), source, day].flat().join(
       " · ",
     ),
