@@ -39,7 +39,7 @@ Deno.test("a fault in the second team's copy is not hidden by the first team's",
 
 Deno.test("a sub-game that is incomplete leaves the score unconfirmed", () => {
   using logs = scratch();
-  const log = saved(logs.path, { ...scene().police, result: "timeout", reveal: null });
+  const log = saved(logs.path, { ...scene().police, reveal: null });
   assert.match(told(log), /unconfirmed\n✗ incomplete/);
 });
 
