@@ -740,3 +740,406 @@ Deno.test("a Gridlock that greets first gives way also to a peer whose address c
   ours.wait(7000);
   assert.deepEqual([ours.phase, ours.peer.opponent.group_id], ["thinking", "theirs"]);
 });
+
+Deno.test("each other run has us ask the address once, when nothing else is ours to send", () => {
+  const ours = new ScriptedPeer("thief", { terms });
+  const greetings = () => ours.bodies("negotiate").length;
+  function asksFor(run) {
+    const before = greetings();
+    ours.greet({ nonce: run }, runOf(run));
+    return greetings() - before;
+  }
+  ours.reply = answerOf("run");
+  ours.wait(3000);
+  const asked = [asksFor("left"), asksFor("left")];
+  ours.greet({}, runOf("run"));
+  asked.push(asksFor("other"));
+  ours.reachable = false;
+  ours.move("STAY");
+  asksFor("other");
+  ours.reachable = true;
+  ours.wait(2000);
+  assert.deepEqual([...asked, asksFor("other")], [1, 0, 0, 1]);
+});
+
+Deno.test("the greeting in hand outlasts the naming of its own run, and in play of any run", () => {
+  const ours = new ScriptedPeer("police", { terms, games: 1, opponentId: "theirs" }, {
+    reachable: false,
+  });
+  ours.source = () => runOf("first");
+  ours.greet();
+  [ours.reply, ours.reachable] = [answerOf("first"), true];
+  ours.wait(1500);
+  assert.equal(ours.phase, "listening");
+  theirTurn(ours);
+  ours.move("STAY");
+  ours.reply = answerOf("second");
+  ours.greet({ nonce: "again" }, runOf("second"));
+  ours.wait(200_000);
+  assert.deepEqual(resultsOf(ours), ["timeout incomplete"]);
+});
+
+Deno.test("a team with a run for each role is believed in both", () => {
+  const ours = new ScriptedPeer("police", { terms, games: 2 });
+  ours.reply = () => ({ answered_by: "theirs", runs: { police: "cop", thief: "robber" } });
+  ours.wait(3000);
+  for (const run of ["robber", "cop"]) {
+    ours.source = () => runOf(run);
+    ours.playSubGame();
+  }
+  assert.deepEqual(resultsOf(ours), ["survival verified", "survival verified"]);
+});
+
+Deno.test("a greeting without the run's header is the opponent's only until the header has come", () => {
+  const refusals = [onSession("relayed"), runOf("run")].map((first) => {
+    const ours = new ScriptedPeer("police", { terms });
+    ours.reply = answerOf("run");
+    ours.wait(3000);
+    assert.equal(ours.greet({}, first), null);
+    return ours.greet({ nonce: "again" }, onSession(null));
+  });
+  assert.equal(refusals[0], null);
+  assert.match(refusals[1], /a second "theirs"/);
+});
+
+Deno.test("a Gridlock's turn is never taken for that of an opponent that is none", () => {
+  const ours = facing("no session", { opponentId: "theirs" });
+  ours.greet();
+  ours.source = () => runOf("left");
+  theirTurn(ours);
+  ours.wait(179_000);
+  assert.deepEqual(ours.peer.game.received, []);
+});
+
+Deno.test("a stranger's greeting for our role, another sub-game or other terms starts nothing", () => {
+  const ours = facing("no session");
+  ours.greet({ group_id: "east", role: "police" });
+  assert.match(ours.notices, /"east" also wants to be the police/);
+  ours.greet({ group_id: "west", sub_game_number: 3 });
+  ours.wait(10_000);
+  assert.deepEqual([ours.phase, ours.peer.opponent], ["greeting", null]);
+  ours.greet();
+  const { length } = ours.news;
+  ours.greet({ terms: LEAGUE_TERMS, nonce: "other" });
+  assert.deepEqual([ours.phase, ours.news.length - length], ["listening", 1]);
+});
+
+Deno.test("an early greeting for the next sub-game is kept while the opponent is still a guess", () => {
+  for (const turnsBefore of [0, 1]) {
+    const ours = facing("no session", { games: 2 });
+    for (const group_id of ["stranger", "theirs"]) ours.greet({ group_id });
+    for (const turns of [0, 1, 2]) {
+      if (turns === turnsBefore) {
+        ours.greet({ sub_game_number: 2, role: "police" }, { ...onSession(null), client: "cop" });
+      }
+      theirTurn(ours);
+      ours.move("STAY");
+    }
+    ours.audit("survival", {
+      records: [seal({ step: 0, group_id: "theirs" }, "n"), ...ours.records],
+    });
+    assert.deepEqual([resultsOf(ours), ours.phase], [["survival verified"], "thinking"]);
+  }
+});
+
+Deno.test("of two who greet alike the first is the guess, however often it repeats itself", () => {
+  const ours = new ScriptedPeer("police", { terms });
+  ours.source = newSessions();
+  for (const group_id of ["east", "west", "east"]) {
+    ours.greet({ group_id });
+    ours.wait(100);
+  }
+  assert.equal(ours.peer.opponent.group_id, "east");
+});
+
+Deno.test("the greeter whose client plays the turns is the opponent, if no records say otherwise", () => {
+  const ours = facing("no session");
+  ours.greet({ group_id: "stranger" }, { ...onSession(null), client: "another" });
+  ours.playSubGame();
+  assert.deepEqual(resultsOf(ours), ["survival verified"]);
+  assert.equal(ours.reports[0].series.theirs.group_id, "theirs");
+});
+
+Deno.test("of two who greet alike, the one that gave the address that we call gets the files", () => {
+  const ours = facing("no session");
+  ours.greet({ group_id: "stranger" });
+  ours.greet({}, { ...onSession(null), namesOpponentUrl: true });
+  ours.standOut();
+  ours.audit("survival");
+  assert.deepEqual([resultsOf(ours), ours.peer.opponentId], [["survival verified"], "theirs"]);
+});
+
+Deno.test("an old turn neither makes its sender the guess nor is played at once on its session", () => {
+  for (const greeters of [["theirs", "stranger"], ["stranger"]]) {
+    const ours = facing("one session");
+    for (const group_id of greeters) ours.greet({ group_id }, onSession(group_id));
+    oldFirstTurn(ours);
+    ours.wait(19_000);
+    assert.deepEqual([ours.peer.opponent.group_id, ours.peer.game.received], [greeters[0], []]);
+  }
+});
+
+Deno.test("a known opponent's turn on its session is played at once, whatever its clock says", () => {
+  const ours = facing("one session", { opponentId: "theirs" });
+  ours.greet();
+  theirTurn(ours, { timestamp: isoTime(0) });
+  assert.equal(ours.phase, "thinking");
+});
+
+Deno.test("neither a true answer to our claim nor copies of a fresh turn count against their sender", () => {
+  const ours = facing("no session", { opponentId: "theirs" });
+  ours.greet();
+  theirTurn(ours);
+  ours.move("STAY");
+  theirTurn(ours, { claim_response: { claim: ours.lastTurn.capture_claim, caught: false } });
+  assert.equal(ours.phase, "thinking");
+  ours.move("STAY");
+  theirTurn(ours, { smell_grid: scentAt(6) });
+  const { length } = ours.journal;
+  for (const _ of [1, 2, 3]) ours.receive("receive_turn", ours.theirLast);
+  assert.equal(ours.journal.length, length);
+  ours.wait(20_000);
+  assert.equal(ours.peer.game.received.length, 3);
+});
+
+Deno.test("a stranger's old turns fill no journal, and do not shut out its client's fresh one", () => {
+  const ours = facing("no session", { opponentId: "theirs" });
+  ours.greet();
+  const { length } = ours.journal;
+  for (let count = 0; count < 20; count++) oldFirstTurn(ours);
+  assert.equal(ours.journal.length - length, 3);
+  theirTurn(ours, { win_claim: { type: "survival" } });
+  ours.wait(20_000);
+  assert.equal(ours.peer.game.received[0].commit, ours.theirLast.commit);
+});
+
+Deno.test("a fresh turn for another step or in our own role is a stray", () => {
+  const strays = [
+    { step: 2, sender: "police" },
+    { step: 3, sender: "thief" },
+    { step: 1, sender: "thief" },
+    { step: 3, sender: "thief", claim_response: { claim: [0, 0], caught: true } },
+  ];
+  for (const stray of strays) {
+    const ours = facing("no session");
+    ours.greet();
+    theirTurn(ours);
+    ours.move("STAY");
+    ours.receive("receive_turn", { ...stray, commit: "stray", smell_grid: scentAt(24) });
+    ours.wait(100_000);
+    assert.deepEqual([ours.phase, ours.peer.game.received.length], ["listening", 1]);
+    assert.match(ours.notices, /does not fit this game/);
+  }
+});
+
+Deno.test("a turn that comes before the one that it would answer is a stray", () => {
+  for (const greeted of [false, true]) {
+    const ours = new ScriptedPeer("thief", { terms });
+    ours.source = () => onSession(null);
+    if (greeted) ours.greet();
+    ours.turn([0, 0]);
+    assert.match(ours.notices, /does not fit this game/);
+  }
+});
+
+Deno.test("an opponent without sessions may concede under its last step's number", () => {
+  const ours = facing("no session", { terms: { ...terms, thief_start: [0, 1] } });
+  ours.greet();
+  ours.turn([0, 1]);
+  ours.move("E");
+  ours.turn([0, 1], { step: 1, claim_response: { claim: [0, 1], caught: true } });
+  assert.equal(ours.peer.phase.result, "capture");
+});
+
+Deno.test("an opponent without sessions may open the next sub-game while we still audit", () => {
+  const ours = new ScriptedPeer("thief", { terms, games: 2, opponentId: "theirs" });
+  ours.source = () => onSession(null);
+  ours.greet();
+  ours.standOut();
+  ours.greet({ sub_game_number: 2, role: "thief" });
+  ours.receive("receive_turn", { step: 1, sender: "thief", commit: "next" });
+  ours.audit("survival");
+  assert.deepEqual([ours.peer.game.number, ours.phase], [2, "thinking"]);
+});
+
+Deno.test("no other turn that comes while we audit is kept for the next sub-game", () => {
+  const conceded = { claim_response: { claim: [0, 0], caught: true } };
+  const cases = [
+    ["thief", { step: 2 }],
+    ["thief", { sender: "police" }],
+    ["thief", conceded],
+    ["police", {}],
+  ];
+  for (const [role, fields] of cases) {
+    const ours = new ScriptedPeer(role, { terms, games: 2 });
+    ours.greet();
+    ours.standOut();
+    ours.receive("receive_turn", { step: 1, sender: "thief", commit: "late", ...fields });
+    assert.deepEqual(ours.peer.game.early, []);
+  }
+});
+
+Deno.test("a second commit for a step accuses nobody if the first may be a stranger's", () => {
+  const ours = facing("one session", { opponentId: "theirs" });
+  ours.greet();
+  ours.receive("receive_turn", { step: 1, sender: "thief", commit: "stranger" }, STRANGER);
+  ours.wait(2000);
+  theirTurn(ours);
+  assert.deepEqual([ours.phase, ours.peer.game.received.length], ["thinking", 1]);
+});
+
+Deno.test("a doubted turn does not name its sender as the opponent", () => {
+  const ours = facing("one session");
+  ours.greet({ group_id: "stranger" }, STRANGER);
+  oldFirstTurn(ours);
+  ours.wait(20_000);
+  assert.deepEqual([ours.peer.game.received.length, ours.peer.opponentId], [1, null]);
+});
+
+Deno.test("after a flood of strays, only a turn that is played at once is taken", () => {
+  const ours = facing("no session");
+  ours.greet();
+  const stray = (step, commit, timestamp) =>
+    ours.receive("receive_turn", { step, sender: "thief", commit, timestamp });
+  for (let count = 0; count < 1000; count++) stray(9, `${count}`);
+  for (const refusal of [stray(9, "fresh"), stray(1, "old", isoTime(0))]) {
+    assert.match(refusal, /at most 1000 turns/);
+  }
+  theirTurn(ours);
+  assert.equal(ours.phase, "thinking");
+});
+
+Deno.test("past the limit of greetings, only the known opponent's for this sub-game is taken", () => {
+  const refusals = ["theirs", null].map((opponentId) => {
+    const ours = new ScriptedPeer("police", { terms, opponentId });
+    const greet = (nonce) => ours.greet({ nonce, sub_game_number: 3 }, STRANGER);
+    for (let count = 0; count < 1000; count++) greet(`${count}`);
+    assert.match(greet("one more"), /at most 1000 greetings/);
+    return ours.greet({}, onSession("theirs")) !== null;
+  });
+  assert.deepEqual(refusals, [false, true]);
+});
+
+Deno.test("the opponent's records give it its own identity, whoever else has greeted since", () => {
+  for (const guess of ["theirs", "stranger"]) {
+    const ours = facing("no session");
+    ours.greet({ group_id: guess, identity: { group_name: guess } });
+    ours.greet({ identity: { group_name: "theirs" } });
+    ours.standOut();
+    // Enough to push the opponent's out of the candidates.
+    for (let count = 0; count < (guess === "theirs" ? 64 : 0); count++) {
+      ours.greet({ group_id: `other ${count}`, sub_game_number: 3 }, STRANGER);
+    }
+    ours.audit("survival", {
+      records: [seal({ step: 0, group_id: "theirs" }, "n"), ...ours.records],
+    });
+    assert.deepEqual([ours.peer.opponentId, ours.peer.opponent.group_name], ["theirs", "theirs"]);
+  }
+});
+
+Deno.test("a turn from long before our greeting arrived is played only if the opponent is known", () => {
+  const cases = [[null, 0, 1], [null, 10_000, 0], ["theirs", 10_000, 1]];
+  for (const [opponentId, unreachableMs, played] of cases) {
+    const ours = new ScriptedPeer("police", { terms, opponentId }, { reachable: false });
+    ours.source = () => onSession(null);
+    ours.greet();
+    theirTurn(ours);
+    ours.wait(unreachableMs);
+    ours.reachable = true;
+    ours.wait(6000);
+    assert.equal(ours.peer.game.received.length, played);
+  }
+});
+
+Deno.test("a turn from long before our greeting arrived does not make its sender the guess", () => {
+  const ours = new ScriptedPeer("police", { terms }, { reachable: false });
+  for (const group_id of ["theirs", "stranger"]) ours.greet({ group_id }, onSession(group_id));
+  ours.source = () => STRANGER;
+  theirTurn(ours);
+  ours.wait(10_000);
+  ours.reachable = true;
+  ours.wait(6000);
+  assert.equal(ours.peer.opponent.group_id, "theirs");
+});
+
+Deno.test("once the address names no run any more, having no session proves nothing", () => {
+  const ours = new ScriptedPeer("police", { terms });
+  ours.source = () => onSession(null);
+  for (ours.reply of [answerOf("run"), () => ({})]) ours.wait(3000);
+  ours.greet();
+  theirTurn(ours, { timestamp: isoTime(0) });
+  assert.deepEqual([ours.peer.runs.thief, ours.phase], [null, "listening"]);
+});
+
+Deno.test("an opponent behind a Gridlock that is only a guess is held back once", () => {
+  const ours = new ScriptedPeer("police", { terms });
+  ours.greet({ group_id: "stranger" }, { ...runOf("left"), client: "deno" });
+  ours.wait(5000);
+  ours.source = STYLES["one session"]();
+  theirTurn(ours);
+  ours.wait(20_000);
+  ours.move("STAY");
+  theirTurn(ours);
+  assert.equal(ours.peer.game.received.length, 2);
+});
+
+Deno.test("the known opponent's turn that overtook its greeting goes before any other", () => {
+  const ours = new ScriptedPeer("police", { terms, opponentId: "theirs" }, { reachable: false });
+  ours.source = () => onSession("theirs");
+  theirTurn(ours, { timestamp: isoTime(0) });
+  ours.greet();
+  ours.receive("receive_turn", { step: 1, sender: "thief", commit: "fresh" }, STRANGER);
+  ours.reachable = true;
+  ours.wait(100);
+  assert.equal(ours.peer.game.received[0].commit, ours.theirLast.commit);
+});
+
+Deno.test("an opponent whose clock is set back in play is held back only for a while", () => {
+  const ours = facing("no session", { terms: LEAGUE_TERMS });
+  ours.greet();
+  for (const _ of [1, 2, 3, 4]) {
+    theirTurn(ours, { timestamp: "" });
+    ours.move("STAY");
+  }
+  // Two signs keep this one out, and it must not keep the opponent's waiting.
+  const stray = { step: 5, sender: "thief", commit: "stray", win_claim: { type: "survival" } };
+  ours.receive("receive_turn", stray);
+  theirTurn(ours, { timestamp: isoTime(0) });
+  ours.wait(20_000);
+  assert.equal(ours.peer.game.received[4].commit, ours.theirLast.commit);
+});
+
+Deno.test("an opponent may call on either of two sessions that greeted us", () => {
+  const ours = facing("one session", { opponentId: "theirs" });
+  ours.greet();
+  ours.greet({}, onSession("second"));
+  theirTurn(ours);
+  assert.equal(ours.phase, "thinking");
+});
+
+Deno.test("old turns from ever more clients stop counting before they fill the memory", () => {
+  const ours = facing("no session");
+  const turn = { step: 9, sender: "thief", commit: "old", timestamp: isoTime(0) };
+  for (let client = 0; client < 300; client++) {
+    ours.receive("receive_turn", turn, { ...STRANGER, client: `${client}` });
+  }
+  assert.equal(ours.peer.contact.staleSenders.length, 256);
+});
+
+Deno.test("a first step is not kept for the next sub-game after a timeout, or for our other half", () => {
+  const [timedOut, half] = [{}, { only: "thief" }].map((changes) =>
+    new ScriptedPeer("thief", { terms, games: 3, ...changes })
+  );
+  half.greet();
+  half.standOut();
+  timedOut.greet();
+  timedOut.move("STAY");
+  timedOut.turn([0, 0]);
+  timedOut.move("STAY");
+  timedOut.reachable = false;
+  timedOut.wait(180_000);
+  for (const ours of [timedOut, half]) {
+    ours.receive("receive_turn", { step: 1, sender: "thief", commit: "late" });
+    assert.deepEqual([ours.phase, ours.peer.game.early], ["auditing", []]);
+  }
+});

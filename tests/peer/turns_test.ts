@@ -279,3 +279,63 @@ Deno.test("a turn in our own role is dropped", () => {
   ours.turn([0, 0], { sender: "police" });
   assert.deepEqual([ours.phase, ours.peer.game.received], ["listening", []]);
 });
+
+Deno.test("a copy of a turn that waits for its step is no second commit", () => {
+  const ours = new ScriptedPeer("police");
+  ours.greet();
+  ours.turn([3, 3]);
+  ours.turn([3, 3]);
+  ours.receive("receive_turn", ours.theirLast);
+  ours.move("STAY");
+  assert.deepEqual([ours.phase, ours.peer.game.received.length], ["thinking", 2]);
+});
+
+Deno.test("at most eight turns wait for their step", () => {
+  const ours = new ScriptedPeer("police");
+  ours.greet();
+  const refusals = Array.from({ length: 9 }, () => ours.turn([3, 3], { step: 2 }));
+  assert.equal(refusals.findIndex((refusal) => refusal !== null), 8);
+});
+
+Deno.test("their answer ends the attempts to deliver our turn", () => {
+  const ours = new ScriptedPeer("thief");
+  ours.greet();
+  ours.reachable = false;
+  ours.move("STAY");
+  ours.turn([0, 0]);
+  ours.reachable = true;
+  ours.wait(5000);
+  assert.deepEqual(ours.bodies("receive_turn"), []);
+});
+
+Deno.test("a timestamp that goes backwards loses no turn of a series without timeouts", () => {
+  const ours = new ScriptedPeer("police");
+  ours.greet();
+  for (const timestamp of ["2027-01-02T10:00:00Z", "2027-01-02T09:00:00Z"]) {
+    ours.turn([3, 3], { timestamp });
+    ours.move("STAY");
+  }
+  assert.equal(ours.peer.game.received.length, 2);
+});
+
+Deno.test("a concession under the number of a step before the last is a second commit", () => {
+  const ours = new ScriptedPeer("police");
+  ours.greet();
+  for (const _ of [1, 2]) {
+    ours.turn([3, 3]);
+    ours.move("STAY");
+  }
+  ours.turn([3, 3], { step: 1, claim_response: { claim: [3, 3], caught: true } });
+  assert.equal(ours.peer.phase.result, "technical_loss");
+});
+
+Deno.test("a thief that has moved, or never got our greeting, is not said to wait for us", () => {
+  for (const reachable of [true, false]) {
+    const ours = new ScriptedPeer("police", { games: 1 }, { reachable });
+    ours.greet();
+    ours.turn([3, 3]);
+    ours.move("STAY");
+    ours.wait(400_000);
+    assert.deepEqual([ours.reports[0].result, ours.notices], ["timeout", ""]);
+  }
+});

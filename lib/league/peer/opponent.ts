@@ -172,10 +172,8 @@ export function isNamed({ opponentId, plan, game, filed, phase }: Peer): boolean
 
 /** Short of proof, plays the likeliest of those who have greeted us. */
 export function chooseCandidate(peer: Peer, tick: Tick): Peer {
-  if (peer.opponentId !== null || peer.reachedAt === null || peer.game.received.length > 0) {
-    return peer;
-  }
-  const best = rankedCandidates(peer).at(0)?.identity.group_id ?? peer.opponent?.group_id;
+  if (peer.reachedAt === null || peer.game.received.length > 0) return peer;
+  const best = rankedCandidates(peer).at(0)?.identity.group_id;
   return best === undefined || best === peer.opponent?.group_id ? peer : switchTo(peer, best, tick);
 }
 

@@ -161,8 +161,8 @@ export function closeSession(peer: Peer, session: string, now: number): Peer {
 
 /** When our next turn may go out. Only a peer that closes a session after each call needs a pause. */
 export function turnDueAt({ contact, game }: Peer): number {
-  const { open, closedAt, openedAt, reconnects, gridlock } = contact;
-  if (closedAt === null || gridlock) return 0;
+  const { open, closedAt, openedAt, reconnects } = contact;
+  if (closedAt === null) return 0;
   if (open !== null) return reconnects > 0 ? openedAt + CLOSE_WAIT_MS : 0;
   // How long it took to close shows how slow its machine or its line is.
   const pause = Math.min(AFTER_CLOSE_MS + 2 * Math.max(0, closedAt - openedAt), CLOSE_WAIT_MS);

@@ -46,10 +46,8 @@ export function receiveTurn(
   if (parsed.kind === "malformed") return refuse(peer, tick, `Malformed turn: ${parsed.reason}`);
   const turn = parsed.message, { game } = peer;
   const isRepeat = ({ commit }: Turn): boolean => commit === turn.commit;
-  if (game.received.some(isRepeat) || game.sent.some(isRepeat)) return peer;
-  if (peer.pastCommits.includes(turn.commit) || game.early.some(({ turn }) => isRepeat(turn))) {
-    return peer;
-  }
+  const inHand = game.received.some(isRepeat) || game.early.some(({ turn }) => isRepeat(turn));
+  if (inHand || peer.pastCommits.includes(turn.commit)) return peer;
   if (source !== undefined && (peer.opponentId === null || !isTied(peer, source))) {
     return receiveUntied(peer, turn, source, tick);
   }
@@ -101,9 +99,7 @@ export function nextUntied(peer: Peer): { readonly held: UntiedTurn; readonly at
   if (peer.game.untied.length === 0 || !inPlay(peer)) return null;
   const { deadline } = peer.phase as { deadline: number };
   const waiting = peer.game.untied
-    .filter(({ turn, at }) =>
-      isAwaited(peer, turn) && !(peer.opponentId === null && cameTooEarly(peer, at))
-    )
+    .filter(({ at }) => peer.opponentId !== null || !cameTooEarly(peer, at))
     .map((held) => ({ held, at: trustedAt(peer, held) }))
     // A hold never runs into a timeout.
     .map(({ held, at }) => ({ held, at: at < Infinity ? Math.min(at, deadline - 1) : at }))
@@ -173,7 +169,7 @@ function apply(heard: Peer, { turn, source }: EarlyTurn, tick: Tick): Peer {
   const peer = withGame({
     ...before,
     // Their answer shows that our turn arrived, and some peers would apply a second copy.
-    outbox: before.outbox.filter(({ tool }) => tool === "submit_audit"),
+    outbox: [],
     behind: false,
     silences: 0,
   }, { received: [...game.received, turn], own, untied: [] });
@@ -205,21 +201,22 @@ export function playOn(peer: Peer, tick: Tick): Peer {
 }
 
 /** Why no turn came, where what did come points at a known misunderstanding. */
-export function silenceCauses(peer: Peer): string[] {
-  const { begun, role, received, early, untied } = peer.game, expected = received.length + 1;
-  if (begun && untied.some(({ turn }) => isAwaited(peer, turn))) {
+export function silenceCauses({ game }: Peer): string[] {
+  const { begun, role, received, early, untied } = game, expected = received.length + 1;
+  if (!begun) return [];
+  if (untied.length > 0) {
     return [
       `A step ${expected} came that looked like another peer's, and was not played. ` +
       `If it was theirs, ask them to check their clock. ${NEW_PATH}`,
     ];
   }
-  if (early.length > 0 && begun) {
+  if (early.length > 0) {
     return [
       `Their step ${early[0].turn.step} came, but never step ${expected}. ` +
       "If their peer keeps one count for both sides, ask them to count only their own steps.",
     ];
   }
-  return begun && role === "police" && expected === 1
+  return role === "police" && expected === 1
     ? ["Their thief never moved. If their peer waits for the police, the thief must move first."]
     : [];
 }
