@@ -52,16 +52,19 @@ const FREEDOM = 0.02;
 const PRIMED_FREEDOMS = 5;
 export const REMOTE: number = FREEDOM ** 2.5;
 
-/** One explanation of the frames so far. */
-interface Fit {
+/** What is known of a deposit at each of some places. */
+interface Bounds {
+  readonly least: Float64Array;
+  readonly most: Float64Array;
+  /** Whether it is sent when it falls on a clean cell: 1 or -1, and 0 if unknown. */
+  readonly sent: Int8Array;
+}
+
+/** One explanation of the frames so far. Its bounds are at `size * smaller offset + larger offset`. */
+interface Fit extends Bounds {
   readonly recipe: Recipe;
   /** Null if the sender may have been anywhere. */
   readonly cell: Cell | null;
-  /** Bounds on the kernel, at `size * smaller offset + larger offset`. */
-  readonly least: Float64Array;
-  readonly most: Float64Array;
-  /** By the same offsets, whether a deposit on a clean cell is sent: 1 or -1, and 0 if unknown. */
-  readonly sent: Int8Array;
 }
 
 export class KernelFit {
@@ -100,22 +103,33 @@ export class KernelFit {
   }
 
   #read(frame: Frame, consecutive: boolean): void {
-    const { exits } = emptyBoard(this.#rules.size), fits = new Map<number, Fit>();
-    const isFirst = this.#previous === emptyFrame(this.#rules.size);
+    const { size } = this.#rules, { exits } = emptyBoard(size), fits = new Map<number, Fit>();
+    const isFirst = this.#previous === emptyFrame(size);
     for (const value of frame) if (value > 0 && value < this.#floor) this.#floor = value;
     this.#cap = Math.max(this.#cap, ...frame);
-    for (
-      const fit of this.#fits.length > 0
-        ? this.#fits
-        : unconstrained(this.#rules, isFirst && this.mayBePrimed)
-    ) {
-      const from = consecutive ? fit.cell : null;
-      const before = consecutive && !(isFirst && fit.recipe.primed) ? this.#previous : null;
+    const earlier = this.#fits.length > 0
+      ? this.#fits
+      : unconstrained(this.#rules, isFirst && this.mayBePrimed);
+    // Most trials fail, so they share one set of arrays.
+    const trial = unbounded(size), deposits = new Map<Recipe, Bounds>();
+    for (const fit of earlier) {
+      const { recipe } = fit, from = consecutive ? fit.cell : null, kind = RECIPES.indexOf(recipe);
+      const before = consecutive && !(isFirst && recipe.primed) ? this.#previous : null;
+      const laid = deposits.getOrInsertComputed(recipe, () => this.#laid(recipe, before, frame));
       for (const cell of from === null ? exits.keys() : [from, ...exits[from]]) {
-        const next = frame[cell] > 0 ? this.#extend(fit, before, frame, cell) : null;
-        if (next === null) continue;
-        const kept = fits.getOrInsert(cell * RECIPES.length + RECIPES.indexOf(fit.recipe), next);
-        if (kept !== next) widen(kept, next);
+        if (!(frame[cell] > 0 && narrow(size, fit, laid, cell, trial))) continue;
+        const key = cell * RECIPES.length + kind, kept = fits.get(key);
+        if (kept !== undefined) widen(kept, trial);
+        else {
+          const { least, most, sent } = trial;
+          fits.set(key, {
+            least: least.slice(),
+            most: most.slice(),
+            sent: sent.slice(),
+            recipe,
+            cell,
+          });
+        }
       }
     }
     this.#fits = [...fits.values()];
@@ -123,51 +137,59 @@ export class KernelFit {
     this.#probation = fits.size === 0 ? PROBATION : Math.max(0, this.#probation - 1);
   }
 
-  /** The fit after a deposit on `cell`, or null if no kernel turns `before` into `frame`. */
-  #extend(fit: Fit, before: Frame | null, frame: Frame, cell: Cell): Fit | null {
-    const { size, scent: { decay } } = this.#rules, { recipe } = fit;
-    const least = fit.least.slice(), most = fit.most.slice(), sent = fit.sent.slice();
+  /** By cell, the deposit with which `recipe` turns `before` into `frame`. */
+  #laid(recipe: Recipe, before: Frame | null, frame: Frame): Bounds {
+    const { size, scent: { decay } } = this.#rules, laid = unbounded(size);
     const unsent = recipe.keepsUnsent && before !== emptyFrame(size) ? this.#floor : 0;
-    for (let at = 0; at < frame.length; at++) {
-      const down = Math.abs(Math.floor(at / size) - Math.floor(cell / size));
-      const across = Math.abs(at % size - cell % size);
-      const offset = size * Math.min(down, across) + Math.max(down, across), value = frame[at];
+    frame.forEach((value, at) => {
       const mostLeft = recipe.mostLeft(before === null ? Infinity : before[at] || unsent, decay);
       if (value > mostLeft + TOLERANCE) {
-        least[offset] = Math.max(least[offset], value - (recipe.adds ? mostLeft : 0) - TOLERANCE);
+        laid.least[at] = value - (recipe.adds ? mostLeft : 0) - TOLERANCE;
       }
       if (!recipe.adds || value < this.#cap - TOLERANCE) {
         const leastLeft = recipe.leastLeft(before?.[at] ?? 0, decay);
-        most[offset] = Math.min(most[offset], (value || this.#floor) - leastLeft + TOLERANCE);
+        laid.most[at] = (value || this.#floor) - leastLeft + TOLERANCE;
       }
-      if (least[offset] > most[offset]) return null;
       // The bounds are too loose to see that one deposit cannot fall on both sides of the cut-off.
-      if (before?.[at] === 0 && unsent === 0) {
-        const side = value > 0 ? 1 : -1;
-        if (sent[offset] === -side) return null;
-        sent[offset] = side;
-      }
-    }
-    return fallsOff(size, least, most) ? { recipe, cell, least, most, sent } : null;
+      if (before?.[at] === 0 && unsent === 0) laid.sent[at] = value > 0 ? 1 : -1;
+    });
+    return laid;
   }
 }
 
+function unbounded(size: number): Bounds {
+  const least = new Float64Array(size * size), most = least.slice().fill(Infinity);
+  return { least, most, sent: new Int8Array(size * size) };
+}
+
 function unconstrained({ size, scent }: Rules, mayBePrimed: boolean): Fit[] {
-  const least = new Float64Array(size * size);
-  return RECIPES.filter(({ primed }) => mayBePrimed || !primed).map((recipe) => {
-    const inReach = (offset: number): boolean => recipe.wide || offset % size <= scent.window / 2;
-    return {
-      recipe,
-      cell: null,
-      least,
-      most: least.map((_, offset) => inReach(offset) ? Infinity : 0),
-      sent: new Int8Array(size * size),
-    };
-  });
+  const { least, most, sent } = unbounded(size);
+  const inWindow = most.map((bound, offset) => offset % size <= scent.window / 2 ? bound : 0);
+  return RECIPES.filter(({ primed }) => mayBePrimed || !primed)
+    .map((recipe) => ({ least, most: recipe.wide ? most : inWindow, sent, recipe, cell: null }));
+}
+
+/** Writes to `next` the kernels that also give `laid` from `cell`, and says if there are any. */
+function narrow(size: number, kernels: Bounds, laid: Bounds, cell: Cell, next: Bounds): boolean {
+  const { least, most, sent } = next, row = Math.floor(cell / size), column = cell % size;
+  least.set(kernels.least);
+  most.set(kernels.most);
+  sent.set(kernels.sent);
+  for (let at = 0, down = -row; down < size - row; down++) {
+    for (let across = -column; across < size - column; across++, at++) {
+      const one = Math.abs(down), other = Math.abs(across);
+      const offset = one < other ? size * one + other : size * other + one;
+      if (laid.least[at] > least[offset]) least[offset] = laid.least[at];
+      if (laid.most[at] < most[offset]) most[offset] = laid.most[at];
+      if (least[offset] > most[offset] || sent[offset] * laid.sent[at] < 0) return false;
+      sent[offset] |= laid.sent[at];
+    }
+  }
+  return fallsOff(size, least, most);
 }
 
 /** Makes `kept` allow every kernel that `other` does. */
-function widen(kept: Fit, other: Fit): void {
+function widen(kept: Bounds, other: Bounds): void {
   for (let offset = 0; offset < kept.least.length; offset++) {
     kept.least[offset] = Math.min(kept.least[offset], other.least[offset]);
     kept.most[offset] = Math.max(kept.most[offset], other.most[offset]);
