@@ -3,7 +3,6 @@ import { globSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { binaryPermissions, PERMISSIONS } from "../lib/cli/relaunch.ts";
-import { LOCK } from "../lib/platform/installation.ts";
 import { BUNDLE, bundle } from "./bundle.ts";
 import { deno, graphOf, PROJECT } from "./deno.ts";
 
@@ -24,7 +23,7 @@ async function npm(): Promise<void> {
   const sources = (await graphOf(["mod.ts"])).modules
     .filter(({ specifier }) => /^file:.*\.ts$/.test(specifier))
     .map(({ specifier }) => relative(PROJECT, fileURLToPath(specifier)));
-  await deno(["transpile", "-q", ...LOCK, "--declaration", `--outdir=${types}`, ...sources]);
+  await deno(["transpile", "-q", "--declaration", `--outdir=${types}`, ...sources]);
   // Deno writes JavaScript beside the declarations, and this machine's paths into them.
   for (const path of globSync("**/*.{js,ts}", { cwd: types })) {
     const file = join(types, path), text = Deno.readTextFileSync(file);

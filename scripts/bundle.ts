@@ -3,7 +3,7 @@ import { globSync, readdirSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import manifest from "../deno.json" with { type: "json" };
 import { writeAtomically } from "../lib/platform/files.ts";
-import { browserScript, LOCK } from "../lib/platform/installation.ts";
+import { browserScript } from "../lib/platform/installation.ts";
 import { deno, graphOf, PROJECT } from "./deno.ts";
 
 export const BUNDLE: string = join(PROJECT, "dist", "bundle");
@@ -13,7 +13,7 @@ export async function bundle(): Promise<void> {
   const workers = globSync("{lib,ui}/**/*.worker.ts", { cwd: PROJECT });
   await deno([
     // Never `--minify`: it inlines a `using` variable that is read once, and so never disposes of it.
-    ...["bundle", "-q", ...LOCK, "--code-splitting", "--format=esm"],
+    ...["bundle", "-q", "--code-splitting", "--format=esm"],
     // Ink loads this only for React's developer tools, and does not install it.
     "--external=react-devtools-core",
     ...[`--outdir=${BUNDLE}`, "main.ts", "mod.ts", "bin/tethered.ts", ...workers],

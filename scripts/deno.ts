@@ -1,7 +1,6 @@
 /** The build scripts' way of running Deno's own tools. */
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { LOCK } from "../lib/platform/installation.ts";
 
 export const PROJECT: string = fileURLToPath(new URL("..", import.meta.url));
 
@@ -36,9 +35,7 @@ export async function graphOf(paths: readonly string[], folder: string = PROJECT
     Deno.writeTextFileSync(entry, urls.map((url) => `import ${url};`).join("\n"));
     // As a URL, or Deno would take a Windows drive letter for a scheme.
     const own = pathToFileURL(entry).href;
-    const graph: Graph = JSON.parse(
-      await deno(["info", "--json", ...LOCK, "--config=deno.json", own]),
-    );
+    const graph: Graph = JSON.parse(await deno(["info", "--json", "--config=deno.json", own]));
     return { ...graph, modules: graph.modules.filter(({ specifier }) => specifier !== own) };
   } finally {
     Deno.removeSync(entry);

@@ -1,7 +1,7 @@
 /** What a Gridlock process may do, and how it starts another. The one list is in deno.json. */
 import { fileURLToPath } from "node:url";
 import manifest from "../../deno.json" with { type: "json" };
-import { denoCommand, LOCK, ownFile } from "../platform/installation.ts";
+import { denoCommand, ownFile } from "../platform/installation.ts";
 
 /** On Linux every process finds its own executable here, whatever that is called. */
 const OWN_EXECUTABLE = "/proc/self/exe";
@@ -42,6 +42,6 @@ export function relaunch(args: readonly string[]): { command: string; args: stri
   const [config, main] = ["deno.json", "main.ts"].map((path) => fileURLToPath(ownFile(path)));
   return {
     command: denoCommand(),
-    args: ["run", "-q", ...LOCK, ...PERMISSIONS, "-c", config, main, ...args],
+    args: ["run", "-q", ...PERMISSIONS, "-c", config, main, ...args],
   };
 }

@@ -20,14 +20,6 @@ export function ownCode(): URL[] {
 }
 
 /**
- * For a Deno that we start on our own code. deno.json names no lock file, as any command typed in
- * the checkout would add to it. A bundle has no libraries to pin.
- */
-export const LOCK: readonly string[] = BUNDLED
-  ? []
-  : [`--lock=${fileURLToPath(ownFile("deno.lock"))}`];
-
-/**
  * A page's script, with all that it imports, as one piece of JavaScript. An installation has it
  * ready. A checkout bundles it now, and not with `deno bundle`, which would need the network.
  */
@@ -35,8 +27,8 @@ export async function browserScript(path: `ui/${string}.browser.ts`): Promise<st
   if (BUNDLED) return Deno.readTextFile(ownFile(path));
   const cwd = fileURLToPath(ROOT);
   const args = [
-    ...["run", "-q", ...LOCK, "--allow-read", "--allow-env", "--allow-run", "--allow-sys"],
-    ...["esbuild", path, "--bundle", "--format=esm", "--target=es2022", "--log-level=error"],
+    ...["run", "-q", "--allow-read", "--allow-env", "--allow-run", "--allow-sys", "esbuild", path],
+    ...["--bundle", "--format=esm", "--target=es2022", "--log-level=error"],
   ];
   const { success, stdout, stderr } = await new Deno.Command(denoCommand(), { args, cwd }).output();
   const text = new TextDecoder().decode(success ? stdout : stderr);

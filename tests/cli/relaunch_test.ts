@@ -40,37 +40,13 @@ Deno.test("every task that runs the program has that set and no more", () => {
   );
   assert.ok(tasks.length > 10);
   for (const [name, line] of tasks) {
-    assert.equal(
-      line,
-      `deno run -q --lock --no-prompt -P main.ts ${name}`.replace(/ gridlock$/, ""),
-    );
+    assert.equal(line, `deno run -q --no-prompt -P main.ts ${name}`.replace(/ gridlock$/, ""));
   }
 });
 
 Deno.test("package.json has the program's version, and nothing that Deno would install", () => {
   assert.equal(npm.version, manifest.version);
   assert.deepEqual([npm.dependencies, npm.devDependencies], [undefined, undefined]);
-});
-
-Deno.test("every task and every relaunch pins its libraries", () => {
-  const lines = [...Object.values(manifest.tasks), relaunch([]).args.join(" ")];
-  assert.deepEqual(lines.filter((line) => !/ --lock\b/.test(line)), []);
-  // `deno task` itself would download these, at whatever version is newest.
-  assert.deepEqual(Object.values(manifest.imports).filter((to) => !to.startsWith("./")), []);
-});
-
-Deno.test("a plain deno test has the test libraries, and leaves deno.lock alone", async () => {
-  using folder = scratch();
-  const lock = (cwd) => Deno.readTextFileSync(join(cwd, "deno.lock"));
-  for (const name of ["deno.json", "deno.lock"]) {
-    Deno.copyFileSync(join(PROJECT, name), join(folder.path, name));
-  }
-  Deno.mkdirSync(join(folder.path, "tests"));
-  const test = 'import "fast-check"; Deno.test("it", () => {});';
-  Deno.writeTextFileSync(join(folder.path, "tests", "one_test.js"), test);
-  const options = { args: ["test", "-q"], cwd: folder.path, stderr: "inherit" };
-  assert.ok((await new Deno.Command(Deno.execPath(), options).output()).success);
-  assert.equal(lock(folder.path), lock(PROJECT));
 });
 
 Deno.test("a first run downloads nothing that only tests use, and tests run on the same versions", () => {
