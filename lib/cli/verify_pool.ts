@@ -1,20 +1,13 @@
 /** Judges many runs on several threads, with only a few batches' findings held at a time. */
-import { Worker } from "node:worker_threads";
 import type { ListedRun } from "../league/saved/mod.ts";
-import { ownFile } from "../platform/installation.ts";
-import { connectPort, type RemoteWorker, WorkerPool } from "../platform/workers.ts";
+import { connectWorker, WorkerPool } from "../platform/workers.ts";
 import type { VerifyWorker } from "./verify.worker.ts";
-import { judgeListed, logsIn, type SeriesFindings } from "./verify_runs.ts";
+import { logsIn, type SeriesFindings } from "./verify_runs.ts";
 
 const MAX_WORKERS = 8;
 const LOGS_PER_BATCH = 48;
 /** Enough to keep every Worker busy while the oldest answer is awaited. */
 const BATCHES_AHEAD = 3;
-/**
- * A league log fits many times over. Left alone, V8 lets garbage pile up for minutes, and with it
- * the native memory that each hash holds.
- */
-const HEAP_LIMITS = { maxYoungGenerationSizeMb: 8, maxOldGenerationSizeMb: 40 };
 
 /** The findings come in the order of `runs`. */
 export async function* judgeInWorkers(
@@ -22,15 +15,14 @@ export async function* judgeInWorkers(
   workers: number,
 ): AsyncGenerator<SeriesFindings> {
   const size = Math.min(workers, navigator.hardwareConcurrency, MAX_WORKERS);
-  using pool = new WorkerPool(size, startWorker);
+  // No heap limit: Deno may stop a Worker that passes one and never say so, and we would wait.
+  using pool = new WorkerPool(
+    size,
+    () => connectWorker<VerifyWorker>("lib/cli/verify.worker.ts", { read: "inherit" }),
+  );
   const answers: Promise<SeriesFindings[]>[] = [];
   for (const batch of batchesOf(runs)) {
-    const answer = pool.run((worker) => worker.judge(batch)).catch((error) => {
-      // A log that is too large for a Worker is judged here.
-      if (error.code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
-      return batch.flatMap(judgeListed);
-    });
-    answers.push(answer);
+    answers.push(pool.run((worker) => worker.judge(batch)));
     if (answers.length > size * BATCHES_AHEAD) yield* await answers.shift()!;
   }
   for (const answer of answers) yield* await answer;
@@ -44,12 +36,4 @@ function* batchesOf(runs: readonly ListedRun[]): Generator<ListedRun[]> {
     yield runs.slice(from, from = at + 1);
     logs = 0;
   }
-}
-
-/** Only Node's kind of Worker takes a limit on its heap. */
-function startWorker(): RemoteWorker<VerifyWorker> {
-  const worker = new Worker(ownFile("lib/cli/verify.worker.ts"), { resourceLimits: HEAP_LIMITS });
-  const call = connectPort<VerifyWorker>(worker, {});
-  worker.on("error", (error: Error) => call.$close(error));
-  return { call, [Symbol.dispose]: () => void worker.terminate() };
 }

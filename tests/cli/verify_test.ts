@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
+import { judgeInWorkers } from "../../lib/cli/verify_pool.ts";
 import { archiveSeries } from "../../lib/league/artifacts/mod.ts";
 import { auditLog, judgeFiles } from "../../lib/league/saved/mod.ts";
 import { canonical, spaced } from "../../lib/league/protocol/json.ts";
@@ -288,7 +289,7 @@ Deno.test("a folder large enough for Workers is answered in order", async () => 
   assert.deepEqual([code, failures(lines)], [2, [lines[700]]]);
 });
 
-Deno.test("a log that overflows a Worker's heap is judged with the rest", async () => {
+Deno.test("a very large log is judged with the rest", async () => {
   using logs = scratch();
   const [alpha] = writeGames(logs.path, { games: 1, terms: { ...LEAGUE_TERMS, max_steps: 2 } });
   const path = (index) => `${logs.path}/many/log_copy${1000 + index}_g01.json`;
@@ -298,6 +299,16 @@ Deno.test("a log that overflows a Worker's heap is judged with the rest", async 
   Deno.writeTextFileSync(path(0), Deno.readTextFileSync(path(1)).replace("{", padding));
   const { code, lines } = await json(`${logs.path}/many`);
   assert.deepEqual([code, lines.length, failures(lines)], [0, 900, []]);
+});
+
+Deno.test("a Worker answers a batch whose list of files alone takes 60 MB", async () => {
+  const pattern = Array.from(
+    { length: 3000 },
+    (_, at) => `${at > 0 ? "/" : ""}${at}`.padEnd(20_000, "x"),
+  );
+  const run = [{ prefix: "", stem: "", whole: false, pattern }];
+  const [{ logs }] = await Array.fromAsync(judgeInWorkers([run], 2));
+  assert.equal(logs.filter(({ verdict }) => verdict === "unreadable").length, 3000);
 });
 
 Deno.test("a series' files named one by one, as by a shell's *, are checked as their folder is", async () => {
