@@ -366,8 +366,9 @@ Deno.test("folders are paired by their teams, and then by the nearest clock with
   assert.equal(partners(a(0), b(50), a(60)), "0 1+2");
   assert.equal(partners(a(0), b(10), a(60)), "0+1 2");
   assert.equal(partners(a(0), b(10), a(60), b(160)), "0+1 2+3");
-  assert.equal(partners(a(0), ["b", "c", 0]), "0 1");
-  assert.equal(partners(a(0), ["c", "a", 0]), "0 1");
+  assert.equal(partners(a(0), ["b", "c", 0]), "0+1");
+  assert.equal(partners(a(0), ["c", "a", 0]), "0+1");
+  assert.equal(partners(a(0), ["c", "d", 0]), "0 1");
   assert.equal(partners(["a", "a", 0], ["a", "a", 0]), "0 1");
 });
 
@@ -464,7 +465,6 @@ Deno.test("a report is compared with a rival's of its run, whichever of them has
   using logs = scratch();
   const [alpha, beta] = writeGames(`${logs.path}/1`, SHORT);
   const [, later] = writeGames(`${logs.path}/2`, { ...SHORT, start: Date.UTC(2026, 0, 2) });
-  const [, stranger] = writeGames(`${logs.path}/3`, { ...SHORT, games: 1 });
   const mailed = (team, name) => {
     Deno.mkdirSync(`${logs.path}/${name}/in`, { recursive: true });
     Deno.copyFileSync(`${team}/${RESULT}`, `${logs.path}/${name}/in/${RESULT}`);
@@ -483,10 +483,48 @@ Deno.test("a report is compared with a rival's of its run, whichever of them has
     ],
     [true, true, true, false, false],
   );
-  edit(`${stranger}/${LOG}`, ({ summary }) => summary.opponent_group_id = "gamma");
-  assert.equal(compared(alpha, stranger), false);
   Deno.removeSync(`${alpha}/${RESULT}`);
   assert.deepEqual([compared(alpha, beta), failures(findings(alpha, beta))], [false, []]);
+});
+
+Deno.test("a report that differs is found, whoever and whenever its logs name, and beside an archive", () => {
+  using logs = scratch();
+  const [alpha] = writeGames(`${logs.path}/1`, { ...SHORT, games: 1 });
+  const [, beta] = writeGames(`${logs.path}/2`, { ...SHORT, games: 1, police: stand });
+  const differs = (theirs) =>
+    failures(findings(alpha, theirs)).some(({ reason }) => /two reports differ/.test(reason));
+  edit(`${beta}/${LOG}`, ({ summary }) => summary.opponent_group_id = "gamma");
+  assert.ok(differs(beta));
+
+  const [earlier] = writeGames(`${logs.path}/3`, { ...SHORT, start: Date.UTC(2020, 0, 1) });
+  Deno.renameSync(earlier, `${alpha}/archive`);
+  edit(`${beta}/${LOG}`, ({ summary }) => summary.ended_at = "2030-01-01T00:00:00Z");
+  assert.ok(differs(beta));
+  Deno.renameSync(`${beta}/${RESULT}`, `${logs.path}/mailed.json`);
+  assert.ok(differs(`${logs.path}/mailed.json`));
+});
+
+Deno.test("the halves that one team's police and thief wrote are not two teams' reports", () => {
+  using logs = scratch();
+  const [alpha] = writeGames(`${logs.path}/whole`, SHORT);
+  const halves = ["police", "thief"].map((role, at) => {
+    const folder = `${logs.path}/halves/${role}`;
+    Deno.mkdirSync(folder, { recursive: true });
+    Deno.copyFileSync(`${alpha}/${RESULT}`, `${folder}/${RESULT}`);
+    edit(`${folder}/${RESULT}`, (result) => {
+      delete result.gridlock;
+      result.sub_games = [result.sub_games[at]];
+    });
+    return folder;
+  });
+  const runs = (...paths) => findRuns(paths).runs.length;
+  assert.deepEqual([runs(`${logs.path}/halves`), runs(...halves)], [2, 1]);
+
+  // Logs tell whose they are in any layout, even where the two folders are named.
+  const roles = { alpha: "police", beta: "thief" };
+  const log = JSON.stringify({ roles, records: { alpha: [] }, live_commits: { beta: {} } });
+  for (const folder of halves) Deno.writeTextFileSync(`${folder}/${LOG}`, log);
+  assert.equal(runs(...halves), 2);
 });
 
 Deno.test("a file of any name is judged beside its folder, and a digest that fails was checked", () => {

@@ -2,10 +2,12 @@
 import { dirname, resolve } from "node:path";
 import { ROLES } from "../../chase/mod.ts";
 import { safeName } from "../artifacts/names.ts";
-import { asFields, asList, asText, type Fields } from "../audit/loose.ts";
+import { asFields, asText, type Fields } from "../audit/loose.ts";
 import { documentAt, type FileVerdict, readHead, tryRead } from "./file.ts";
 import { type ArtifactSet, filesOf, type ListedSet, listSets } from "./listing.ts";
+import { inLeagueLayout } from "./layouts.ts";
 import type { Log } from "./log.ts";
+import { numberOf, rowsOf } from "./totals.ts";
 
 /** One team's files of a series, or both teams' files of the same run of it. */
 export type SeriesRun = readonly ArtifactSet[];
@@ -47,7 +49,8 @@ interface Author {
 /** By the first of its logs that says. */
 function authorOf(set: ListedSet): Author | null {
   for (const { path } of filesOf(set).logs.slice(0, 6)) {
-    const document = tryRead(() => readHead(path)).value, summary = asFields(document?.summary);
+    const document = tryRead(() => inLeagueLayout(readHead(path))).value?.[0];
+    const summary = asFields(document?.summary);
     const group = asText(summary?.group_id), opponent = asText(summary?.opponent_group_id);
     if (group !== null && opponent !== null) {
       return { set, group, opponent, endedAt: endOf(document!) ?? 0 };
@@ -62,15 +65,19 @@ function pairSets(sets: readonly ListedSet[], named: ReadonlySet<string>): Liste
   const partners = new Map<ListedSet, ListedSet>(), authors = new Map<ListedSet, Author>();
   for (const author of sets.values().map(authorOf)) if (author) authors.set(author.set, author);
   const unpaired = (set: ListedSet): boolean => !partners.has(set);
+  const isNamed = (set: ListedSet): boolean => {
+    const { folder, result } = filesOf(set);
+    return named.has(resolve(folder)) || named.has(resolve(result ?? folder));
+  };
 
-  const pairNearest = (candidates: readonly ListedSet[]): void => {
+  const pairNearest = (candidates: readonly ListedSet[], skewMs: number): void => {
     const byTime = candidates.filter(unpaired).flatMap((set) => authors.get(set) ?? [])
       .sort((a, b) => a.endedAt - b.endedAt);
     const neighbours = byTime.slice(1).flatMap((b, at) => {
       const a = byTime[at], gap = b.endedAt - a.endedAt;
-      const rivals = a.group === b.opponent && b.group === a.opponent && a.group !== b.group;
-      // The only two sets of a name are compared whatever their clocks say.
-      return rivals && (gap <= CLOCK_SKEW_MS || authors.size === 2) ? { a, b, gap } : [];
+      // One team's word is enough, or the other could escape the comparison by naming a third.
+      const rivals = (a.group === b.opponent || b.group === a.opponent) && a.group !== b.group;
+      return rivals && gap <= skewMs ? { a, b, gap } : [];
     });
     for (const { a, b } of neighbours.sort((one, other) => one.gap - other.gap)) {
       if (unpaired(a.set) && unpaired(b.set)) partners.set(a.set, b.set).set(b.set, a.set);
@@ -80,13 +87,18 @@ function pairSets(sets: readonly ListedSet[], named: ReadonlySet<string>): Liste
   const pairReports = (candidates: readonly ListedSet[]): void => {
     const [a, b, third] = candidates.values().filter(unpaired).filter((set) => filesOf(set).result);
     if (!b || third || (authors.has(a) && authors.has(b))) return;
-    if (mayBeRivals(filesOf(a), filesOf(b), named)) partners.set(a, b).set(b, a);
+    if (mayBeRivals(a, b, isNamed(a) && isNamed(b))) partners.set(a, b).set(b, a);
   };
   const siblings = Map.groupBy(sets, ({ prefix }) => dirname(resolve(prefix)));
-  for (const pair of [pairNearest, pairReports]) {
-    siblings.forEach(pair);
-    pair(sets);
+  const chosen = sets.filter(isNamed);
+  for (const candidates of [...siblings.values(), sets]) pairNearest(candidates, CLOCK_SKEW_MS);
+  // The only two sets, or the only two that were named, are compared whatever their clocks say.
+  for (const candidates of [sets, chosen]) {
+    if (candidates.filter((set) => authors.has(set)).length === 2) {
+      pairNearest(candidates, Infinity);
+    }
   }
+  [...siblings.values(), sets, chosen].forEach(pairReports);
 
   const second = new Set<ListedSet | undefined>();
   return sets.flatMap((set) => {
@@ -97,19 +109,23 @@ function pairSets(sets: readonly ListedSet[], named: ReadonlySet<string>): Liste
   });
 }
 
-/** Whether two reports can be the two teams' of one run: not one team's twice, nor a rerun's. */
-function mayBeRivals(a: ArtifactSet, b: ArtifactSet, named: ReadonlySet<string>): boolean {
-  const [one, other] = [a, b].map(({ result, folder }) => {
-    const report = documentAt(result!);
+/**
+ * Whether two reports can be the two teams' of one run: not one team's twice, nor a rerun's, nor the
+ * halves that a team's police and thief each wrote.
+ */
+function mayBeRivals(a: ListedSet, b: ListedSet, bothNamed: boolean): boolean {
+  const [one, other] = [a, b].map((set) => {
+    const report = documentAt(filesOf(set).result!) ?? {}, rows = rowsOf(report);
     return {
-      author: asText(asFields(report?.gridlock)?.group_id),
-      startedAt: Date.parse(asText(asFields(asList(report?.sub_games)?.[0])?.started_at) ?? ""),
-      isNamed: named.has(resolve(result!)) || named.has(resolve(folder)),
+      author: asText(asFields(report.gridlock)?.group_id),
+      startedAt: Date.parse(asText(rows[0]?.started_at) ?? ""),
+      numbers: new Set(rows.map(numberOf)),
     };
   });
   if (one.author !== null && one.author === other.author) return false;
-  return (one.isNamed && other.isNamed) ||
-    !(Math.abs(one.startedAt - other.startedAt) > CLOCK_SKEW_MS);
+  const halves = one.numbers.size > 0 && other.numbers.size > 0 &&
+    one.numbers.isDisjointFrom(other.numbers);
+  return bothNamed || !(halves || Math.abs(one.startedAt - other.startedAt) > CLOCK_SKEW_MS);
 }
 
 /** Joining logs of different runs would accuse honest teams. */
