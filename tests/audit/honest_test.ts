@@ -72,6 +72,12 @@ const DIALECTS = {
     ({ step, position }) => ({ step, position: flip(position) }),
   ],
   yamanagh: [{ type: "system_spec" }, ({ move }, { timestamp: _, ...live }) => ({ ...live, move })],
+  anrbj666: [{ step: 0, type: "step_zero" }, ({ step, move, barrier_placed: cell }) => (
+    { step, action: cell ? { type: "barrier", cell } : { type: "move", move } }
+  )],
+  best2934: [{ step: 0, type: "system_spec" }, ({ step, move, position }) => (
+    { step, move: `MOVE:${move}`, state: position }
+  )],
   "ali-ahm1": [
     { type: "step0", git_commit: "abc" },
     ({ step, position }) => ({ step, state: JSON.stringify({ position }) }),
@@ -132,6 +138,54 @@ Deno.test("a log with no answers, whose thief takes a step as it concedes, is ve
   const log = asVibecodeSaves(scene({ ...CAPTURES.claim, dialect }).thief);
   assert.equal(log.result, "capture");
   assertVerdict(auditLog(log), "verified");
+});
+
+/** A log that seals moves alone, so neither a claim nor an answer. A cell is a barrier. */
+function movesOnly(role, outcome, police, thief) {
+  const sealed = (moves) =>
+    moves?.map((move, at) => {
+      const action = Array.isArray(move) ? { type: "barrier", cell: move } : { type: "move", move };
+      return seal({ step: at + 1, action }, `n${at}`);
+    });
+  const [own, theirs] = role === "police" ? [police, thief] : [thief, police];
+  return auditLog(savedLog(scene().police, (log) => {
+    for (const key in log) delete log[key];
+    Object.assign(log, {
+      terms: LEAGUE_TERMS,
+      summary: { role, outcome },
+      records: sealed(own),
+      opponent_records: sealed(theirs),
+    });
+  }));
+}
+
+Deno.test("where no claim is sealed, a capture needs the two to have met, and the thief may step away", () => {
+  const thief = [..."NWW"];
+  for (const role of ROLES) {
+    for (const last of [[], ["STAY"], ["E"]]) {
+      const after = (...police) => movesOnly(role, "capture", police, [...thief, ...last]);
+      assertVerdict(after(..."SSE"), "verified");
+      assertVerdict(after(..."SS", [2, 1]), "verified");
+      assert.match(after(..."SSS").verdict.reason, /records capture, but/);
+      assert.match(after(..."SS", [3, 0]).verdict.reason, /records capture, but/);
+    }
+    // They met a turn earlier, and both played on.
+    const late = movesOnly(role, "capture", [..."SSEN"], [...thief, "E"]);
+    assert.match(late.verdict.reason, /records capture, but/);
+  }
+});
+
+Deno.test("a thief's lone log may end before the capture, and its last move is still checked", () => {
+  assertVerdict(movesOnly("thief", "capture", undefined, [..."NWW"]), "verified");
+  assertVerdict(movesOnly("thief", "capture", undefined, [..."WWWW"]), "illegal", "thief", 4);
+});
+
+Deno.test("a result is checked however it is spelt, and one that the league lacks is not called checked", () => {
+  const recording = (outcome) => movesOnly("thief", outcome, [..."SS"], [..."NWW"]);
+  assertVerdict(recording("SURVIVAL "), "illegal", "thief", 3, /records survival, but/);
+  const { checked, unchecked } = recording("escaped");
+  assert.ok(!checked.includes("result"));
+  assert.match(unchecked.join(), /no result "escaped"/);
 });
 
 Deno.test("a placement that came to nothing is no barrier, with or without the live turns", () => {

@@ -34,6 +34,7 @@ const RECORDS = {
   "[col, row] alone": ({ to }) => ({ position: point(mirror(to)) }),
   "[col, row] and move": ({ to, move }) => ({ position: point(mirror(to)), move }),
   "state before the move": ({ from, move }) => ({ state: { pos: point(from) }, move }),
+  "[col, row] before the move": ({ from, move }) => ({ state: { pos: point(mirror(from)) }, move }),
   "nothing readable": () => ({}),
 };
 

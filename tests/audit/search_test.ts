@@ -148,7 +148,7 @@ Deno.test("over random honest habits, nobody is accused, and a path that can be 
     audit.scentForged || ["illegal", "tampered"].includes(audit.verdict.kind);
   assert.deepEqual(games.filter(accused).map(described), []);
   const plain = ({ options }) =>
-    /move/.test(options.record) && options.record !== "[col, row] and move" ||
+    /move/.test(options.record) && !options.record.startsWith("[col, row]") ||
     options.scent === "current";
   assert.deepEqual(games.filter((game) => plain(game) && !game.confirmed).map(described), []);
 });

@@ -34,7 +34,8 @@ export function factsOf(payload: Fields): Facts {
   const state = stateOf(payload.state), action = asFields(payload.action);
   const response = stated(payload.claim_response, asResponse),
     win = asFields(payload.win_claim)?.type;
-  const barrier = [payload.barrier_placed, payload.barrier, payload.barrier_cell, action?.barrier]
+  const placed = action?.type === "barrier" ? action.cell : action?.barrier;
+  const barrier = [payload.barrier_placed, payload.barrier, payload.barrier_cell, placed]
     .find((cell) => cell !== undefined);
   return {
     position: asPoint(payload.position ?? payload.pos_after) ?? state.position,
@@ -51,7 +52,7 @@ export function factsOf(payload: Fields): Facts {
 
 /**
  * A player's facts as they stand after each turn. Some teams seal their state as it was before the
- * move, which shows in cells that trail the moves by one.
+ * move, which shows in cells that trail the moves by one, in either axis order.
  */
 export function afterEachTurn(role: Role, start: Point, all: readonly Facts[]): readonly Facts[] {
   const leadsTo = (from: Point | undefined, facts: Facts, to: Point | undefined): boolean => {
@@ -63,12 +64,13 @@ export function afterEachTurn(role: Role, start: Point, all: readonly Facts[]): 
   const fitsAfter = all.every((facts, at) =>
     leadsTo(at ? all[at - 1].position : start, facts, facts.position)
   );
-  const fitsBefore = all.every((facts, at) =>
-    at
-      ? leadsTo(all[at - 1].position, all[at - 1], facts.position)
-      : samePoint(start, facts.position) && facts.token
-  );
-  if (fitsAfter || !fitsBefore) return all;
+  const fitsBefore = (read: readonly Facts[]): boolean =>
+    read.every((facts, at) =>
+      at
+        ? leadsTo(read[at - 1].position, read[at - 1], facts.position)
+        : samePoint(start, facts.position) && facts.token
+    );
+  if (fitsAfter || ![all, all.map(transposed)].some(fitsBefore)) return all;
   return all.map((facts, at) => ({
     ...facts,
     position: all[at + 1]?.position,

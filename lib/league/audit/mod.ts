@@ -1,5 +1,13 @@
 /** From records to a verdict. The same code judges a sub-game live and from any team's log. */
-import { type Cell, type Result, rival, type Role, ROLES, winnerOf } from "../../chase/mod.ts";
+import {
+  type Cell,
+  type Result,
+  RESULTS,
+  rival,
+  type Role,
+  ROLES,
+  winnerOf,
+} from "../../chase/mod.ts";
 import { DOUBTS, falseResult, SUB_GAME_CHEATS } from "./cheats.ts";
 import { type Evidence, recordOf, type SubGameRecord } from "./evidence.ts";
 import { hintNote, lenienciesIn, scentNote, uncheckedIn } from "./notes.ts";
@@ -96,7 +104,7 @@ function checksOf({ raw, holder, greetingNonces, sides, check }: SubGameReading)
     moves: any(placed),
     barriers: sides.police.turns.some(({ barrier }) => barrier !== undefined),
     captures: placed("thief") && sides.police.entries.length > 0,
-    result: check.kind === "legal" && raw[holder].claim !== null,
+    result: check.kind === "legal" && RESULTS.includes(raw[holder].claim as Result),
   };
   return Object.entries(ran).flatMap(([name, didRun]) => didRun ? name : []);
 }

@@ -1,5 +1,5 @@
 /** What is worth knowing about a sub-game and accuses nobody. */
-import { rival, type Role, ROLES } from "../../chase/mod.ts";
+import { type Result, RESULTS, rival, type Role, ROLES } from "../../chase/mod.ts";
 import { readHint } from "../../engine/hints/reading.ts";
 import { count, printable } from "../../platform/text.ts";
 import { openingBinds, openingMismatch } from "./cheats.ts";
@@ -14,6 +14,9 @@ export function uncheckedIn({ holder, raw, sides }: SubGameReading): string[] {
     notes.push(
       "The sub-game was not played to its end, and this log cannot show whose fault that is.",
     );
+  }
+  if (claim !== null && !RESULTS.includes(claim as Result)) {
+    notes.push(`The league knows no result "${printable(claim, 40)}", so it was not checked.`);
   }
   for (const role of ROLES) {
     const { records, turns } = sides[role], side = raw[role];

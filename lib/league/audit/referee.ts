@@ -139,7 +139,8 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
         status = statusAsTold(board, thiefCell, thiefTurn);
       }
       const isLast = step === thief.turns!.length, admits = isLast && thief.claim === "capture";
-      const concedes = concession(status, thiefTurn, admits);
+      const unanswered = police.turns !== null && policeTurn === undefined;
+      const concedes = concession(status, thiefTurn, admits, unanswered);
       const offence = offenceIn("thief", thiefTurn, concedes);
       if (offence !== null) return broken("thief", offence);
       // Where a team's own games give the police a last move, its thief's log admits the capture.
@@ -151,7 +152,7 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
       }
       thiefCell = cellOf(thiefTurn.to);
       ranges.thief = rangeAfter(board, ranges.thief, thiefTurn);
-      status = "free";
+      status = police.turns === null ? "unknown" : "free";
     } else if (step >= rules.maxSteps) return legal("survival", step);
     else thiefCell = null;
 
@@ -216,16 +217,20 @@ function statusAsTold(
   return capture ?? (facts.listed && (response?.claim || response === null) ? "free" : "unknown");
 }
 
-/** `admits`: this is the thief's last turn, and its audit claims a capture. */
+/**
+ * `admits`: this is the thief's last turn, and its audit claims a capture. `unanswered`: the police
+ * is known to have played no turn after it.
+ */
 function concession(
   status: CaptureStatus,
   { conceded, response, from, to, live }: RevealedTurn,
   admits: boolean,
+  unanswered: boolean,
 ): boolean {
   if (conceded) return true;
   if (!admits || status === "free" || live?.win_claim?.type === "survival") return false;
   // Some thieves take one more step as they concede, and seal no answer.
-  if (response === undefined && status !== "unknown") return true;
+  if (response === undefined && (status !== "unknown" || unanswered)) return true;
   // A walled-in thief that goes no further has conceded, whatever its last answer said.
   return status !== "claim" && !(from && to && !samePoint(from, to));
 }

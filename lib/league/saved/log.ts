@@ -100,7 +100,8 @@ function logOf(path: string, document: Fields, sharesFile: boolean): Log {
   if (holder === null) {
     throw new UnreadableFile(path, `${UNKNOWN_SHAPE} Nothing in it says whose its records are.`);
   }
-  const result = asText(summary.result ?? summary.outcome), gameUid = asText(document.game_uid);
+  const result = asText(summary.result ?? summary.outcome)?.trim().toLowerCase() ?? null;
+  const gameUid = asText(document.game_uid);
   const played = result === "tamper_forfeit" ? asText(ours?.played_result) ?? result : result;
   const groupId = asText(summary.group_id), opponentId = asText(summary.opponent_group_id);
   const nonces = asFields(ours?.greeting_nonces);
