@@ -1,8 +1,7 @@
 /** A board in a terminal, and the screen around it. */
 import { Box, Text, useWindowSize } from "ink";
+import { type Drawing, listOf } from "./drawing.ts";
 import { COLOUR } from "./environment.ts";
-import { drawScene, type Scene } from "./games/chase.ts";
-import { type Drawing, listOf } from "./games/mod.ts";
 import { type Layout, layoutFor, type Size, smallestTerminal } from "./layout.ts";
 import type { ReactNode } from "./react.ts";
 import { smallBoard, type Square, squaresOf } from "./squares.ts";
@@ -60,14 +59,14 @@ function TooSmall({ boardSize, width, height }: Size & { boardSize: number }): R
 }
 
 interface BoardProps {
-  readonly scene: Scene | Drawing;
+  readonly drawing: Drawing;
   readonly layout: Layout;
   readonly title: string;
 }
 
 /** The board in a frame that carries its row and column numbers, over a legend if there is room. */
-export function BoardPanel({ scene, layout: { board, cell }, title }: BoardProps): ReactNode {
-  const drawing = "board" in scene ? drawScene(scene) : scene, size = drawing.rows.length;
+export function BoardPanel({ drawing, layout: { board, cell }, title }: BoardProps): ReactNode {
+  const size = drawing.rows.length;
   const squares = squaresOf(drawing, cell);
   const middle = Math.floor((cell.height - 1) / 2);
   const numbers = listOf(size, (index) => `${index % 10}`);

@@ -1,8 +1,8 @@
 /** How each square of a drawing looks in a terminal, at any cell size, with or without colour. */
 import type { Role } from "../lib/chase/mod.ts";
 import { percentage } from "../lib/platform/text.ts";
+import { type Drawing, listOf, type Piece, type PieceKind } from "./drawing.ts";
 import { COLOUR } from "./environment.ts";
-import { type Drawing, listOf, type Piece, type PieceKind } from "./games/mod.ts";
 import type { Size } from "./layout.ts";
 import { BOARD } from "./theme.ts";
 import { FAINTEST_CHANCE } from "./words.ts";
@@ -19,7 +19,7 @@ const LETTERS: Readonly<Record<Role, readonly string[]>> = {
   police: ["█▀▀▀▄", "█▄▄▄▀", "█    "],
   thief: ["▀▀█▀▀", "  █  ", "  █  "],
 };
-export const INITIALS: Readonly<Record<PieceKind, string>> = {
+const INITIALS: Readonly<Record<PieceKind, string>> = {
   police: "P",
   thief: "T",
   cross: "X",

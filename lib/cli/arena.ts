@@ -16,9 +16,8 @@ import { brainFor, BRAINS } from "../engine/brains/mod.ts";
 import { isPluginPath } from "../engine/plugin.ts";
 import { loadSettings } from "../league/settings/load.ts";
 import { UserError } from "../platform/errors.ts";
-import { count } from "../platform/text.ts";
+import { count, textTable } from "../platform/text.ts";
 import { faultNotice, jsonLine, type PairingResult, textReport, title } from "./arena/report.ts";
-import { textTable } from "./columns.ts";
 import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
 

@@ -1,7 +1,7 @@
 // First, as it must run before a viewer loads React.
 import "../../ui/environment.ts";
 import { statSync } from "node:fs";
-import { type SeriesReplay, seriesReplayOf } from "../league/replay/mod.ts";
+import { type SeriesReplay, seriesReplayOf } from "../league/replay/series.ts";
 import {
   failuresOf,
   type FileVerdict,

@@ -1,8 +1,8 @@
-import { namedSeries } from "../league/season/standings.ts";
 import { credentialsPath, tokenPath } from "../league/season/gmail/paths.ts";
 import { type Mail, mailFor } from "../league/season/report/mail.ts";
 import { confirmSent, sendFlags, sendReport } from "../league/season/report/mod.ts";
 import { objection } from "../league/season/report/rules.ts";
+import { namedSeries } from "../league/season/standings.ts";
 import { loadTeamSettings } from "../league/settings/load.ts";
 import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
@@ -76,8 +76,9 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 }
 
 async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {
-  const { readAccount, readApplication } = await import("../league/season/gmail/account.ts");
-  const { signIn } = await import("../league/season/gmail/sign_in.ts");
+  const { readAccount, readApplication, signIn } = await import(
+    "../league/season/gmail/account.ts"
+  );
   const path = given ?? credentialsPath();
   // An earlier sign-in remembers its client, so the weekly renewal needs no file.
   const renewing = given === undefined && !exists(path) && exists(tokenPath());

@@ -14,8 +14,7 @@ import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
 import { exists } from "../platform/files.ts";
 import { sum } from "../platform/statistics.ts";
-import { count, printable } from "../platform/text.ts";
-import { textTable } from "./columns.ts";
+import { count, printable, textTable } from "../platform/text.ts";
 import { type Arguments, type CommandSpec, type ExitStatus, TEAM_OPTIONS } from "./command.ts";
 
 export const spec = {

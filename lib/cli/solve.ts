@@ -1,7 +1,6 @@
 import { pointOf, type Rules } from "../chase/mod.ts";
 import { rulesOf } from "../chase/terms.ts";
 import {
-  type Certificate,
   type CertificateCheck,
   certificateOf,
   certificateSchema,
@@ -12,8 +11,8 @@ import { Engine, type Prospect } from "../engine/solver/mod.ts";
 import { type Solution, solve } from "../engine/solver/solve.ts";
 import { loadSettings } from "../league/settings/load.ts";
 import { UserError } from "../platform/errors.ts";
-import { exists, readText } from "../platform/files.ts";
-import { count, messageOf, printable } from "../platform/text.ts";
+import { exists, parseJson, readText } from "../platform/files.ts";
+import { count, printable } from "../platform/text.ts";
 import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
 import { writeOutput } from "./output.ts";
 import { progressBar } from "./progress.ts";
@@ -82,8 +81,8 @@ export function run({ options }: Arguments<typeof spec>): ExitStatus {
     writeCertificate(options.certificate, rules, solution);
     if (!options.json) console.log(`Certificate written to ${printable(options.certificate)}.`);
   }
-  const engine = new Engine(),
-    guarantee = options.prepare ? engine.lateGuarantee(rules) : undefined;
+  const engine = new Engine();
+  const guarantee = options.prepare ? engine.lateGuarantee(rules) : undefined;
   if (guarantee !== undefined && !options.json) {
     console.log(describeMatch(engine.prospect(rules), guarantee));
   }
@@ -161,7 +160,9 @@ const MAX_BYTES = 64 << 20;
 
 /** Checks a certificate on its own terms, and that those are the `agreed` ones if any are given. */
 function check(path: string, agreed: Rules | null, json = false): ExitStatus {
-  const certificate = readCertificate(path), began = performance.now();
+  const text = readText(path, MAX_BYTES);
+  const certificate = parseJson(path, text, "a certificate", certificateSchema),
+    began = performance.now();
   let result = checkCertificate(certificate);
   if (result.kind === "holds" && agreed !== null) {
     result = misfit(rulesIn(certificate), result.moves, agreed) ?? result;
@@ -202,20 +203,4 @@ function misfit(proved: Rules, moves: number, agreed: Rules): CertificateCheck |
   if (moves < agreed.maxSteps) return null;
   const reason = `it needs ${moves} police moves, and the terms allow ${agreed.maxSteps - 1}`;
   return { kind: "fails", reason };
-}
-
-function readCertificate(path: string): Certificate {
-  const refusal = (cause: string): UserError =>
-    new UserError(printable(`${path} is not a certificate: ${cause}.`, 500));
-  const text = readText(path, MAX_BYTES);
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw refusal(messageOf(error));
-  }
-  const { data, error } = certificateSchema.safeParse(value);
-  if (data !== undefined) return data;
-  const [{ path: keys, message }] = error.issues;
-  throw refusal(`${keys.join(".") || "the file"}: ${message}`);
 }

@@ -1,8 +1,9 @@
 // On Deno's own calls, because loading `node:fs` would add 30 ms to the start of every command.
 import { isUtf8 } from "node:buffer";
 import { dirname, join } from "node:path";
+import type { ZodType } from "zod";
 import { UserError } from "./errors.ts";
-import { messageOf, systemCause } from "./text.ts";
+import { messageOf, printable, systemCause } from "./text.ts";
 
 export class UnreadableFile extends UserError {
   /** `reason` is a sentence. */
@@ -107,6 +108,29 @@ export function readText(path: string, maxBytes: number): string {
     reason = systemReason(error);
   }
   throw new UnreadableFile(path, reason);
+}
+
+/** Parses a file's `text`, or throws a `UserError` that says why it is not `kind`, such as "a duel". */
+export function parseJson<Value>(
+  path: string,
+  text: string,
+  kind: string,
+  schema: ZodType<Value> | ((value: object) => ZodType<Value>),
+): Value {
+  const refusal = (cause: string): UserError =>
+    new UserError(`${path} is not ${kind}: ${printable(cause, 300)}.`);
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw refusal(`it is not whole JSON (${messageOf(error)})`);
+  }
+  const { data, error } = (typeof schema === "function" ? schema(Object(value)) : schema).safeParse(
+    value,
+  );
+  if (error === undefined) return data;
+  const [{ path: keys, message }] = error.issues;
+  throw refusal(`${keys.join(".") || "the file"}: ${message}`);
 }
 
 /** As much of a file's text as fits in `buffer`, or "" if it cannot be read. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { actionsOf, newGame, play } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
-import { analyse } from "../../lib/league/replay/mod.ts";
+import { analyse } from "../../lib/league/replay/analysis.ts";
 import { playGame, script } from "../support/games.ts";
 import { replayOf } from "./games.ts";
 

@@ -1,7 +1,7 @@
 import { auditSubGame, recordOf } from "../../lib/league/audit/mod.ts";
 import { artifactName, writeSubGame } from "../../lib/league/artifacts/mod.ts";
 import { parseExact } from "../../lib/league/protocol/json.ts";
-import { replaysOf } from "../../lib/league/replay/mod.ts";
+import { replaysOf } from "../../lib/league/replay/replay.ts";
 import { CLOSE } from "../audit/scenes.ts";
 import { reportOf, script, seriesOf, writeGames } from "../support/games.ts";
 

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { seriesReplayOf } from "../../lib/league/replay/mod.ts";
+import { seriesReplayOf } from "../../lib/league/replay/series.ts";
 import { findRuns, judgeRun } from "../../lib/league/saved/mod.ts";
 import { h, sourceOf } from "../../ui/web/markup.ts";
 import { duelPage } from "../../ui/replay/duel/page.ts";

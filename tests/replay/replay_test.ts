@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { analyse, openingOf, replaysOf } from "../../lib/league/replay/mod.ts";
+import { analyse } from "../../lib/league/replay/analysis.ts";
+import { replaysOf } from "../../lib/league/replay/replay.ts";
+import { openingOf } from "../../lib/league/replay/series.ts";
 import { judgeFiles } from "../../lib/league/saved/mod.ts";
 import { at, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { analyse, seriesReplayOf } from "../../lib/league/replay/mod.ts";
+import { analyse } from "../../lib/league/replay/analysis.ts";
+import { seriesReplayOf } from "../../lib/league/replay/series.ts";
 import { findRuns, judgeRun } from "../../lib/league/saved/mod.ts";
 import { subGamePlayback } from "../../ui/replay/league/playback.ts";
 import { seriesHeading } from "../../ui/replay/league/series.ts";

@@ -1,20 +1,19 @@
-import { Box, Text } from "ink";
+import { Box, Text, useWindowSize } from "ink";
 import { rival, winnerOf } from "../../lib/chase/mod.ts";
 import type { LiveView } from "../../lib/league/peer/live_view.ts";
 import { count } from "../../lib/platform/text.ts";
-import { BoardPanel, Frame } from "../board.tsx";
-import { useKeys } from "../terminal.tsx";
+import { BoardPanel, Frame, Legend } from "../board.tsx";
+import { drawScene, type Scene, signOf } from "../games.ts";
 import type { Layout, Size } from "../layout.ts";
 import type { ReactNode } from "../react.ts";
-import { type Scene, signOf } from "../games/chase.ts";
+import { useKeys } from "../terminal.tsx";
 import { ACCENT, BAD, BORDER, GOOD, ROLE_COLOUR, WARN } from "../theme.ts";
-import { Muted, Panel, Split } from "../widgets.tsx";
+import { KeyBar, type KeyBinding, KeyList, Line, Muted, Panel, TitleBar } from "../widgets.tsx";
 import { oneLine } from "../words.ts";
-import { Footer, Help, Notices } from "./help.tsx";
 import { HintsPanel, SeriesPanel, STATUS_HEIGHT, StatusPanel } from "./panels.tsx";
-import type { Watch } from "./watch.ts";
+import { noticesOf, playedByHand, type Watch } from "./watch.ts";
 
-export interface LiveProps {
+interface LiveProps {
   readonly view: LiveView;
   readonly watch: Watch;
   /** In epoch milliseconds. */
@@ -78,16 +77,15 @@ function Header({ view: { ours, theirs, score, counted } }: { view: LiveView }):
   const brain = (name: string | null) =>
     name !== null && <Muted>{` (${oneLine(name.split(/[\\/]/).at(-1)!, 16)})`}</Muted>;
   return (
-    <Split end={counted && <Text color={WARN} bold inverse>{` COUNTED `}</Text>}>
-      <Text color={ACCENT} bold>{` GRIDLOCK  `}</Text>
-      {oneLine(ours.id, 20)}
+    <TitleBar end={counted && <Text color={WARN} bold inverse>{` COUNTED `}</Text>}>
+      {` ${oneLine(ours.id, 20)}`}
       {brain(ours.brain)}
       {`  `}
       <Text bold inverse>{` ${score.ours} : ${score.theirs} `}</Text>
       {`  `}
       {theirs.id === null ? <Muted>no opponent yet</Muted> : oneLine(theirs.id, 40)}
       {brain(theirs.brain)}
-    </Split>
+    </TitleBar>
   );
 }
 
@@ -99,7 +97,7 @@ function MainPanel(props: Omit<LiveProps, "onKey"> & { layout: Layout }): ReactN
     return <Lobby view={view} now={now} {...layout.board} />;
   }
   const title = watch.frozen === null ? `What the ${view.role} knows` : "Paused";
-  return <BoardPanel scene={sceneOf(view, watch)} layout={layout} title={title} />;
+  return <BoardPanel drawing={drawScene(sceneOf(view, watch))} layout={layout} title={title} />;
 }
 
 /** The tracker keeps a small doubt about a stranger's scent until an audit has shown its ways. */
@@ -121,8 +119,6 @@ function sceneOf({ board, cell, role, belief, scent, prompt }: LiveView, watch: 
   return { board, pieces, chances: belief?.chances ?? null, scent, signs };
 }
 
-/** What stands in for the board before the first sub-game and after the last. */
-
 type CardProps = Size & { readonly view: LiveView };
 
 /** Three lines of figures, three columns to a character. */
@@ -136,7 +132,7 @@ const FIGURES = {
 };
 const TRACK = 9;
 
-export function Lobby({ view, now, ...size }: CardProps & { now: number }): ReactNode {
+function Lobby({ view, now, ...size }: CardProps & { now: number }): ReactNode {
   const { rules, opponentUrl, games } = view;
   const lap = Math.floor(now / 500);
   return (
@@ -164,7 +160,7 @@ export function Lobby({ view, now, ...size }: CardProps & { now: number }): Reac
   );
 }
 
-export function Summary({ view: { score, finished }, ...size }: CardProps): ReactNode {
+function Summary({ view: { score, finished }, ...size }: CardProps): ReactNode {
   const lead = score.ours - score.theirs;
   const played = finished.filter(({ result }) => winnerOf(result) !== null);
   const won = played.filter(({ result, role }) => winnerOf(result) === role);
@@ -212,4 +208,95 @@ function large(text: string, width: number): string {
   return FIGURES.lines.map((line) => starts.map((at) => line.slice(at, at + 3)).join("")).join(
     "\n",
   );
+}
+
+import wrapAnsi from "wrap-ansi";
+
+/** The last line: the keys that apply now, or a warning. */
+function Footer({ view, watch }: { view: LiveView; watch: Watch }): ReactNode {
+  const match = view.counted ? "counted match" : "match";
+  const warning = watch.overlay === "quit" && view.stage !== "done"
+    ? `Quit the ${match}? The opponent will not wait long.  y quit   n stay`
+    : watch.refusal;
+  if (warning === null) return <KeyBar keys={keysNow(view, watch)} />;
+  return (
+    <Line>
+      <Text color={WARN} bold>{` ${warning}`}</Text>
+    </Line>
+  );
+}
+
+function keysNow(view: LiveView, watch: Watch): KeyBinding[] {
+  if (view.stage === "done") {
+    return [["any key", watch.frozen === null ? "leave" : "show the result"]];
+  }
+  if (watch.overlay === "help") return [["any key", "back"]];
+  if (watch.overlay === "notices") return [["↑↓", "older, newer"], ["any other key", "back"]];
+  const notices: KeyBinding[] = noticesOf(view).length > 0 ? [["n", "notices"]] : [];
+  const always: KeyBinding[] = [["?", "help"], ["q", "quit"], ...notices];
+  const byHand = playedByHand(view);
+  if (watch.frozen !== null) return [[byHand ? "p" : "space", "resume"], ...always];
+  if (!byHand) {
+    const pace = watch.paceMs === 0 ? "full" : `${watch.paceMs} ms a turn`;
+    return [["space", "pause"], ["+ -", `speed: ${pace}`], ...always];
+  }
+  if (watch.walling) return [["←↑↓→", "place the barrier"], ["esc", "cancel"], ...always];
+  return [
+    ["←↑↓→", "move"],
+    ["space", "stay"],
+    ...view.role === "police" ? [["b", "barrier"] as const] : [],
+    watch.advised ? ["enter", "follow advice"] : ["h", "advice"],
+    ["p", "pause"],
+    ...always,
+  ];
+}
+
+const PLAYING: readonly KeyBinding[] = [
+  ["arrows, wasd", "move"],
+  ["space, .", "stay"],
+  ["b", "as police, wall the next direction; shift does the same"],
+  ["h, enter", "show or hide the solver's advice, and follow it"],
+];
+
+function Help({ view }: { view: LiveView }): ReactNode {
+  const sparring = view.opponentUrl === null;
+  const byHand = playedByHand(view);
+  return (
+    <>
+      <KeyList
+        keys={[
+          ...byHand ? PLAYING : [],
+          [byHand ? "p" : "space, p", sparring ? "pause" : "freeze the screen; the match goes on"],
+          ["+ -", "faster, slower"],
+          ["n", "read the notices in full"],
+          ["q", sparring ? "quit" : "quit, after asking"],
+          ["ctrl-c", "quit at once; finished sub-games are kept"],
+        ]}
+      />
+      <Line />
+      <Line>The board shows only what this peer knows. The opponent's cell is deduced.</Line>
+      <Legend />
+      <Line />
+      <KeyList
+        keys={[
+          ["P, T", "the police and the thief; the opponent only when all but certain"],
+          ["Belief", "the chance that the opponent is on a cell"],
+          ["Scent", "the trail that the opponent sends with each turn"],
+          ["Trust", "how honest its hints have seemed"],
+          ["Forecast", "police moves within which capture is proved"],
+          ["✓ ✗", "the audit's verdict on a finished sub-game"],
+        ]}
+      />
+    </>
+  );
+}
+
+function Notices({ view, watch }: { view: LiveView; watch: Watch }): ReactNode {
+  const { columns, rows } = useWindowSize(), notices = noticesOf(view);
+  if (notices.length === 0) return <Muted>There are no notices.</Muted>;
+  return notices.slice(0, Math.max(1, notices.length - watch.scroll)).slice(-rows)
+    .flatMap((text) =>
+      wrapAnsi(`! ${oneLine(text, 1000)}`, columns - 4, { hard: true }).split("\n")
+    )
+    .slice(4 - rows).map((line, index) => <Line key={index}>{line}</Line>);
 }

@@ -2,14 +2,8 @@
  * A league sub-game or a duel's game, ready to show: plain data, in final words. The page, the
  * screen and the plain lines all show this. Every string is printable, and may be outside text.
  */
-import {
-  ALL_LAYERS,
-  draw,
-  type Drawing,
-  type Layers,
-  type PieceKind,
-  type ReplayPosition,
-} from "../games/mod.ts";
+import { ALL_LAYERS, type Drawing, type Layers, type PieceKind } from "../drawing.ts";
+import { draw, type ReplayPosition } from "../games.ts";
 import type { Extent } from "./cursor.ts";
 
 /** `quote` is a model's or an opponent's own words. */

@@ -10,7 +10,7 @@ import {
   type PieceKind,
   type Sign,
   type Tile,
-} from "../games/mod.ts";
+} from "../drawing.ts";
 import type { Annotation } from "../replay/playback.ts";
 import { FAINTEST_CHANCE, percent } from "../words.ts";
 import { type Child, h, type Markup } from "./markup.ts";

@@ -5,15 +5,15 @@
 import { type Cell, pointOf, ROLES } from "../../lib/chase/mod.ts";
 import { commitOf, type Step } from "../../lib/league/audit/mod.ts";
 import { canonical } from "../../lib/league/protocol/json.ts";
-import { type SubGamePosition, subGamePositions } from "../../lib/league/replay/mod.ts";
+import { type SubGamePosition, subGamePositions } from "../../lib/league/replay/replay.ts";
 import type { JudgedSubGame } from "../../lib/league/saved/mod.ts";
 import type { SavedSeries } from "../../lib/league/season/result.ts";
 import type { Dispute } from "../../lib/league/season/settle.ts";
-import { drawScene } from "../games/chase.ts";
+import { drawScene } from "../games.ts";
 import { boardSvg } from "./board.tsx";
-import { tableRow } from "./parts.tsx";
 import { type Child, h, type Markup } from "./markup.ts";
 import { pageOf } from "./page.ts";
+import { tableRow } from "./parts.tsx";
 
 const TURNS_SHOWN = 5, RECORDS_SHOWN = 3;
 

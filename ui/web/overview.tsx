@@ -3,8 +3,8 @@
 /** @jsx h */
 // deno-lint-ignore-file jsx-key jsx-button-has-type -- This JSX is not React's.
 import { grouped } from "../../lib/platform/text.ts";
-import type { GameList, IntervalChart, ListCell, Overview, ResultSection } from "./data.ts";
 import { type Child, fill, h, type Markup, nodeOf } from "./markup.ts";
+import type { GameList, IntervalChart, ListCell, Overview, ResultSection } from "./page.ts";
 import { pageTop, tableRow, toned } from "./parts.tsx";
 
 const ROWS_AT_A_TIME = 25;

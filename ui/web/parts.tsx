@@ -5,8 +5,8 @@
 import { count } from "../../lib/platform/text.ts";
 import type { Playback, Remark } from "../replay/playback.ts";
 import { pieceIcon } from "./board.tsx";
-import type { GameGroup, GameTab, PageHeading, Swatch } from "./data.ts";
 import { type Child, h, type Markup, nodeOf } from "./markup.ts";
+import type { GameGroup, GameTab, PageHeading, Swatch } from "./page.ts";
 
 const SHORTCUTS = [
   ["← →", "step"],

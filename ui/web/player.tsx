@@ -2,7 +2,7 @@
 /** @jsxRuntime classic */
 /** @jsx h */
 // deno-lint-ignore-file jsx-key jsx-button-has-type -- This JSX is not React's.
-import type { Layers } from "../games/mod.ts";
+import type { Layers } from "../drawing.ts";
 import {
   advance,
   type Cursor,
@@ -14,8 +14,8 @@ import {
 } from "../replay/cursor.ts";
 import { boardAfter, extentOf, type Playback } from "../replay/playback.ts";
 import { boardSvg, pieceIcon } from "./board.tsx";
-import type { GameGroup } from "./data.ts";
 import { type Child, fill, h, type Markup, nodeOf } from "./markup.ts";
+import type { GameGroup } from "./page.ts";
 import * as parts from "./parts.tsx";
 
 const ICONS = {

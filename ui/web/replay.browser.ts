@@ -1,7 +1,7 @@
 /** The replay page's script. The address says what is on show: `#GROUP/GAME/MOVE`, or nothing. */
-import type { GameGroup, PageData } from "./data.ts";
 import { type Child, fill, h, nodeOf } from "./markup.ts";
 import { overviewView } from "./overview.tsx";
+import type { GameGroup, PageData } from "./page.ts";
 import { WebPlayer } from "./player.tsx";
 
 /** Browsers refuse an address that changes as fast as a dragged slider. */

@@ -1,11 +1,10 @@
 /** The arena's results as JSON and as text. */
-import type { ThinkingTime } from "../../arena/game.ts";
-import { type Conditions, type Pairing, seriesLength } from "../../arena/conditions.ts";
-import { sum, wilsonInterval } from "../../platform/statistics.ts";
 import { added, type Tally } from "../../arena/batch.ts";
+import { type Conditions, type Pairing, seriesLength } from "../../arena/conditions.ts";
+import type { ThinkingTime } from "../../arena/game.ts";
 import { type Role, ROLES } from "../../chase/mod.ts";
-import { count, grouped, percentage, printable } from "../../platform/text.ts";
-import { textTable } from "../columns.ts";
+import { sum, wilsonInterval } from "../../platform/statistics.ts";
+import { count, grouped, percentage, printable, textTable } from "../../platform/text.ts";
 
 export interface PairingResult {
   readonly pairing: Pairing;

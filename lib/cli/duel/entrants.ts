@@ -10,7 +10,6 @@ import { type DuelPlan, isBuiltIn, labelOf, type Run } from "../../table/duel/pl
 import { money } from "../../table/duel/standings.ts";
 import { gameNamed } from "../../table/games/mod.ts";
 import type { LockRules } from "../../table/lock/lock.ts";
-import type { DuelArguments } from "./options.ts";
 
 /** Enough to keep the searches busy. */
 const BUILT_IN_CONCURRENCY = 8;
@@ -22,7 +21,11 @@ const USUAL_TOKENS = { board: 1800, lock: 900, reply: 100 };
 export async function loadEntrants(
   specs: readonly MindSpec[],
   lock: LockRules | undefined,
-  options: DuelArguments,
+  options: {
+    readonly config?: string;
+    readonly concurrency?: number;
+    readonly "token-cap"?: number;
+  },
   workers: DisposableStack,
 ): Promise<Map<string, Entrant>> {
   const entrants = new Map<string, Entrant>();

@@ -1,3 +1,4 @@
+/** From a judged log to the positions and beliefs that a replay shows. Nothing here draws. */
 import { basename } from "node:path";
 import {
   type Board,

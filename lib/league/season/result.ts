@@ -1,14 +1,14 @@
 /** A saved result, as far as reporting needs to understand it. */
 import { z } from "zod";
 import { TIE_RULES } from "../../chase/mod.ts";
-import { isTable } from "../settings/source.ts";
-import { type LedgerEntry, sameSeries } from "./ledger.ts";
-import { readText } from "../../platform/files.ts";
 import { UserError } from "../../platform/errors.ts";
+import { parseJson, readText } from "../../platform/files.ts";
+import { printable } from "../../platform/text.ts";
 import { canonical } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
 import { seriesDigest, settlementHash } from "../protocol/settlement.ts";
-import { messageOf, printable } from "../../platform/text.ts";
+import { isTable } from "../settings/source.ts";
+import { type LedgerEntry, sameSeries } from "./ledger.ts";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 
@@ -78,15 +78,7 @@ export interface SavedSeries {
 /** `groupId` is who we are, which also says which side is ours in a result that another program wrote. */
 export function readSeries(path: string, groupId: string): SavedSeries {
   const text = readText(path, MAX_BYTES);
-  let result: SavedSeries["result"];
-  try {
-    result = Result.parse(JSON.parse(text));
-  } catch (error) {
-    const cause = error instanceof z.ZodError
-      ? `it has no valid ${error.issues[0].path.join(".") || "fields"}`
-      : messageOf(error);
-    throw new UserError(`${path} is not the result of a series (${printable(cause, 200)}).`);
-  }
+  const result = parseJson(path, text, "the result of a series", Result);
   const ours = result.gridlock?.group_id ?? groupId;
   const theirs = result.groups.find((group) => group !== ours);
   if (!result.groups.includes(ours) || theirs === undefined) {

@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { UserError } from "../../platform/errors.ts";
-import { exists, readText, tryLockFile, writeAtomically } from "../../platform/files.ts";
+import { exists, parseJson, readText, tryLockFile, writeAtomically } from "../../platform/files.ts";
 import { messageOf } from "../../platform/text.ts";
 import { DuelPlan, gamesOf, isBuiltIn, type Run } from "./plan.ts";
 import { splitRecording } from "./scorecard.ts";
@@ -14,12 +14,12 @@ import { TWO_MINDS_START, TwoMindsManifest, TwoMindsTranscript } from "./two_min
 const MANIFEST_FORMAT = "gridlock-duel";
 const DUELS_FOLDER = "duels";
 const MANIFEST_FILE = "duel.json";
-const MAX_FILE_MB = 64;
+const MAX_FILE_BYTES = 64 * 2 ** 20;
 const SNIFFED_BYTES = 256;
 
 const Manifest = z.object({
   format: z.literal(MANIFEST_FORMAT),
-  version: z.literal(1),
+  version: Transcript.shape.version,
   plan: DuelPlan,
   /** Every run's transcript, played yet or not. */
   runs: z.array(z.string().regex(/^[\w.-]+$/, "must be a plain file name")),
@@ -142,23 +142,8 @@ function anyShape(value: object): z.ZodType<Transcript | { runs: string[] }> {
 
 /** Throws a `UserError` that names the file and what is wrong with it. */
 function readDuelFile<Read>(path: string, shapeOf: (value: object) => z.ZodType<Read>): Read {
-  const text = readText(path, MAX_FILE_MB * 2 ** 20);
-  try {
-    const value = JSON.parse(text);
-    return shapeOf(Object(value)).parse(value);
-  } catch (error) {
-    throw new UserError(`Cannot read ${path}: ${causeOf(error)}.`);
-  }
-}
-
-function causeOf(error: unknown): string {
-  if (error instanceof SyntaxError) return `it is not whole JSON (${error.message})`;
-  if (!(error instanceof z.ZodError)) return messageOf(error);
-  const [{ path, message }] = error.issues;
-  if (path[0] === "version") return "it is not version 1, the one this Gridlock reads";
-  return path.length === 0 || path[0] === "format"
-    ? "it is not a duel's manifest or transcript"
-    : `${path.join(".")}: ${message}`;
+  const text = readText(path, MAX_FILE_BYTES);
+  return parseJson(path, text, "a duel's manifest or transcript", shapeOf);
 }
 
 /**

@@ -100,7 +100,7 @@ const Truth = z.object({
 
 export const Transcript = z.object({
   format: z.literal(TRANSCRIPT_FORMAT),
-  version: z.literal(1),
+  version: z.literal(1, "it is not version 1, the one that this Gridlock reads"),
   meta: Meta,
   steps: z.array(TranscriptStep),
   truth: Truth.optional(),

@@ -12,7 +12,7 @@ export interface MoveLimits {
 }
 
 /** The most that one search's tree may take. A full tree stops growing, and the search goes on. */
-export const TREE_BYTES = 48 * 2 ** 20;
+const TREE_BYTES = 48 * 2 ** 20;
 
 /** As a `minimax_score`, a forced win is worth this, less the moves that it takes. */
 export const WIN_SCORE = 1e9;

@@ -89,7 +89,7 @@ Deno.test("a transcript reads the same from Windows, and damage is named", () =>
   assert.deepEqual(reread(`\ufeff${pretty}`), clean);
   const reversed = Object.entries({ ...JSON.parse(text), padding: " ".repeat(300) }).reverse();
   assert.deepEqual(reread(JSON.stringify(Object.fromEntries(reversed))), clean);
-  assert.throws(() => reread(text.slice(0, 80)), /me.json: it is not whole JSON/);
+  assert.throws(() => reread(text.slice(0, 80)), /me.json is not .*: it is not whole JSON/);
   assert.throws(() => reread(text.replace('"version":1', '"version":2')), /not version 1/);
   assert.throws(() => reread(text.replace('"turns":1', '"turns":"1"')), /summary.turns/);
 });

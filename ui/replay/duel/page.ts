@@ -6,17 +6,17 @@ import type { Estimate } from "../../../lib/table/duel/statistics.ts";
 import type { Round } from "../../../lib/table/duel/store.ts";
 import { attemptsIn, type Transcript } from "../../../lib/table/duel/transcript.ts";
 import { gameNamed } from "../../../lib/table/games/mod.ts";
-import { listOf } from "../../games/mod.ts";
-import type {
-  GameGroup,
-  GameList,
-  IntervalChart,
-  KeyEntry,
-  ListCell,
-  Overview,
-  ResultSection,
-} from "../../web/data.ts";
-import { replayPage } from "../../web/page.ts";
+import { listOf } from "../../drawing.ts";
+import {
+  type GameGroup,
+  type GameList,
+  type IntervalChart,
+  type KeyEntry,
+  type ListCell,
+  type Overview,
+  replayPage,
+  type ResultSection,
+} from "../../web/page.ts";
 import { capitalised, oneLine } from "../../words.ts";
 import { remark } from "../playback.ts";
 import { type DuelGame, duelPlayback, gamesIn, nameOf, OUTCOMES, roleOf } from "./playback.ts";

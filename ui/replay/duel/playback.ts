@@ -3,7 +3,7 @@ import { count, grouped } from "../../../lib/platform/text.ts";
 import { entrantName } from "../../../lib/table/duel/plan.ts";
 import type { Round } from "../../../lib/table/duel/store.ts";
 import { attemptsIn, type Outcome, type Transcript } from "../../../lib/table/duel/transcript.ts";
-import type { PieceKind } from "../../games/mod.ts";
+import type { PieceKind } from "../../drawing.ts";
 import { smallBoard } from "../../squares.ts";
 import { oneLine } from "../../words.ts";
 import { boardAfter, type Playback, type PlaybackSide, type Remark, remark } from "../playback.ts";

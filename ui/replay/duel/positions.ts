@@ -9,8 +9,7 @@ import { gameNamed } from "../../../lib/table/games/mod.ts";
 import { Candidates, isDeducible } from "../../../lib/table/lock/deduction.ts";
 import { type Attempt, codeCount } from "../../../lib/table/lock/lock.ts";
 import { UNDECIDED } from "../../../lib/table/search/position.ts";
-import type { LockPosition } from "../../games/lock.ts";
-import type { TextPosition } from "../../games/mod.ts";
+import type { LockPosition, TextPosition } from "../../games.ts";
 import { oneLine } from "../../words.ts";
 
 /** A move, and the position after it. */

@@ -1,8 +1,9 @@
 /** A duel on the terminal: the games of one seed side by side, stepping together. */
 import { Box, useWindowSize } from "ink";
+import wrapAnsi from "wrap-ansi";
 import type { Round } from "../../../lib/table/duel/store.ts";
 import { SmallBoard } from "../../board.tsx";
-import type { Drawing } from "../../games/mod.ts";
+import type { Drawing } from "../../drawing.ts";
 import type { Size } from "../../layout.ts";
 import type { ReactNode } from "../../react.ts";
 import { smallBoard } from "../../squares.ts";
@@ -12,7 +13,6 @@ import { type Cursor, newCursor, type Playlist } from "../cursor.ts";
 import { boardAfter, extentOf, type Playback, type Remark } from "../playback.ts";
 import { playerKeys, Timeline, Toned, usePlayer } from "../player.tsx";
 import { duelPlayback, gamesIn, logOf, roleOf, roundTitle, runResult } from "./playback.ts";
-import wrapAnsi from "wrap-ansi";
 
 const COLUMN_WIDTH = 38;
 const SMALLEST: Size = { width: 20, height: 8 };

@@ -1,10 +1,16 @@
 /** League series as one web page. */
 import { Engine } from "../../../lib/engine/solver/mod.ts";
-import { analyse, openingOf, type SeriesReplay } from "../../../lib/league/replay/mod.ts";
+import { analyse } from "../../../lib/league/replay/analysis.ts";
+import { openingOf, type SeriesReplay } from "../../../lib/league/replay/series.ts";
 import type { FileVerdict } from "../../../lib/league/saved/mod.ts";
 import { count } from "../../../lib/platform/text.ts";
-import type { Alert, GameGroup, KeyEntry, Overview } from "../../web/data.ts";
-import { replayPage } from "../../web/page.ts";
+import {
+  type Alert,
+  type GameGroup,
+  type KeyEntry,
+  type Overview,
+  replayPage,
+} from "../../web/page.ts";
 import { oneLine } from "../../words.ts";
 import { remark } from "../playback.ts";
 import { badgeOf, checkedRemark, resultOf, subGamePlayback, titleOf } from "./playback.ts";

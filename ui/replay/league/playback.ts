@@ -13,9 +13,11 @@ import {
 } from "../../../lib/chase/mod.ts";
 import type { Step } from "../../../lib/league/audit/mod.ts";
 import type { Fault } from "../../../lib/league/audit/verdict.ts";
-import type { ListedSubGame, Mark, MoveAnalysis, Replay } from "../../../lib/league/replay/mod.ts";
+import type { Mark, MoveAnalysis } from "../../../lib/league/replay/analysis.ts";
+import type { Replay } from "../../../lib/league/replay/replay.ts";
+import type { ListedSubGame } from "../../../lib/league/replay/series.ts";
 import { count } from "../../../lib/platform/text.ts";
-import { type ChasePosition, signOf, TRAIL_TURNS } from "../../games/chase.ts";
+import { type ChasePosition, signOf, TRAIL_TURNS } from "../../games.ts";
 import { ARROWS, capitalised, COMPASS, oneLine, percent, verdictBadge } from "../../words.ts";
 import {
   type Annotation,

@@ -2,10 +2,11 @@
 import { basename } from "node:path";
 import { rival } from "../../../lib/chase/mod.ts";
 import { Engine } from "../../../lib/engine/solver/mod.ts";
-import { analyse, type ListedSubGame, type SeriesReplay } from "../../../lib/league/replay/mod.ts";
+import { analyse } from "../../../lib/league/replay/analysis.ts";
+import type { ListedSubGame, SeriesReplay } from "../../../lib/league/replay/series.ts";
 import type { FileVerdict } from "../../../lib/league/saved/mod.ts";
 import { count } from "../../../lib/platform/text.ts";
-import type { Alert, PageHeading } from "../../web/data.ts";
+import type { Alert, PageHeading } from "../../web/page.ts";
 import { oneLine } from "../../words.ts";
 import { type Remark, remark } from "../playback.ts";
 import { badgeOf, blameOf, resultOf, subGamePlayback, teamOf, titleOf } from "./playback.ts";

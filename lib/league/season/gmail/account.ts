@@ -1,7 +1,13 @@
-/** The stored sign-in, the Google client and its failures. Nothing here prints a secret. */
-import { OAuth2Client } from "google-auth-library";
+/** Signing in to Google, and what its refusals mean. Nothing here prints a secret. */
+import { CodeChallengeMethod, OAuth2Client } from "google-auth-library";
 import { z } from "zod";
-import { Refusal, retryAfterMs, statusOf } from "../../../models/gatekeeper/mod.ts";
+import {
+  gatekeeperFor,
+  Refusal,
+  retryAfterMs,
+  type ServiceLimits,
+  statusOf,
+} from "../../../models/gatekeeper/mod.ts";
 import { UserError } from "../../../platform/errors.ts";
 import { exists, readText, writeAtomically } from "../../../platform/files.ts";
 import {
@@ -13,11 +19,12 @@ import {
 import { count, printable } from "../../../platform/text.ts";
 import { tokenPath } from "./paths.ts";
 
-export const SEND_SCOPE = "https://www.googleapis.com/auth/gmail.send";
+const SEND_SCOPE = "https://www.googleapis.com/auth/gmail.send";
 export const SIGN_IN = 'Run "gridlock report --sign-in".';
 
 const TOKEN_URL = "https://oauth2.googleapis.com/token";
 const ANSWER_MS = 30_000;
+const CONSENT_MINUTES = 10;
 
 const Application = z.object({ client_id: z.string().min(1), client_secret: z.string().min(1) });
 
@@ -36,7 +43,7 @@ export function readAccount(): GmailAccount {
   return readSecret(path, GmailAccount, `${path} is not a Gmail sign-in. ${SIGN_IN}`);
 }
 
-export function saveAccount(account: GmailAccount): void {
+function saveAccount(account: GmailAccount): void {
   const stored = { version: 1, type: "authorized_user", ...account, scopes: [SEND_SCOPE] };
   writeAtomically(tokenPath(), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });
 }
@@ -179,4 +186,53 @@ function reasonsOf(error: unknown): string[] {
   const body = Object(error).response?.data?.error;
   if (typeof body === "string") return [body];
   return [body?.errors ?? []].flat().map((item) => String(item?.reason));
+}
+
+/**
+ * Has `show` give the user Google's consent page, waits for the answer and stores the sign-in. This
+ * is Google's flow for desktop programs: a loopback redirect, guarded by PKCE and a state.
+ */
+export async function signIn(
+  application: Application,
+  limits: ServiceLimits,
+  show: (url: string) => void,
+): Promise<void> {
+  const state = crypto.randomUUID();
+  const answer = Promise.withResolvers<URLSearchParams>();
+  await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
+    const query = new URL(request.url).searchParams;
+    if (query.get("state") !== state) return new Response("Not this sign-in.", { status: 400 });
+    answer.resolve(query);
+    return new Response("Gridlock has Google's answer. Go back to the terminal.", {
+      headers: { connection: "close" },
+    });
+  });
+  const client = googleClient(application, `http://127.0.0.1:${server.addr.port}`);
+  const { codeVerifier, codeChallenge } = await client.generateCodeVerifierAsync();
+  show(client.generateAuthUrl({
+    scope: SEND_SCOPE,
+    state,
+    code_challenge: codeChallenge,
+    code_challenge_method: CodeChallengeMethod.S256,
+    // Google hands out a refresh token only with both of these.
+    access_type: "offline",
+    prompt: "consent",
+  }));
+
+  const late = new UserError(`Nobody signed in within ${CONSENT_MINUTES} minutes. ${SIGN_IN}`);
+  const timer = setTimeout(() => answer.reject(late), CONSENT_MINUTES * 60_000);
+  const query = await answer.promise.finally(() => clearTimeout(timer));
+  const code = query.get("code");
+  if (code === null) {
+    const reason = printable(query.get("error") ?? "no reason given", 80);
+    throw new UserError(`Google did not grant access (${reason}). ${SIGN_IN}`);
+  }
+  const { tokens } = await gatekeeperFor("gmail", limits)
+    .call(() => client.getToken({ code, codeVerifier }))
+    .catch((error) => {
+      throw new UserError(explain(error, [application.client_secret, code, codeVerifier]));
+    });
+  requireSendScope(tokens.scope);
+  if (!tokens.refresh_token) throw new UserError(`Google gave no lasting sign-in. ${SIGN_IN}`);
+  saveAccount({ ...application, refresh_token: tokens.refresh_token });
 }
