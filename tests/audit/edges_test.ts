@@ -484,13 +484,7 @@ Deno.test("in a lone log, what follows the thief's last turn must be a concessio
   );
   const denial = { step: 2, move: "STAY", claim_response: { claim, caught: false } };
   assertVerdict(followed(found, denial), "illegal", "thief", 2, /two records for step 2/);
-  assertVerdict(
-    followed({}, { step: 9, move: "STAY" }),
-    "illegal",
-    "thief",
-    9,
-    /step 9 in a game of 8/,
-  );
+  assertVerdict(followed({}, { step: 9, move: "STAY" }), "illegal", "thief", 8, /end in survival/);
 });
 
 Deno.test("a record with no move is a turn where no other has its step", () => {

@@ -75,8 +75,8 @@ const DIALECTS = {
   anrbj666: [{ step: 0, type: "step_zero" }, ({ step, move, barrier_placed: cell }) => (
     { step, action: cell ? { type: "barrier", cell } : { type: "move", move } }
   )],
-  best2934: [{ step: 0, type: "system_spec" }, ({ step, move, position }) => (
-    { step, move: `MOVE:${move}`, state: position }
+  best2934: [{ step: 0, type: "system_spec" }, ({ step, move, position, barrier_placed }) => (
+    { step, move: barrier_placed ? `BARRIER:${barrier_placed}` : `MOVE:${move}`, state: position }
   )],
   "ali-ahm1": [
     { type: "step0", git_commit: "abc" },
@@ -111,6 +111,17 @@ for (const [team, dialect] of Object.entries(DIALECTS)) {
     ]);
   });
 }
+
+Deno.test("a barrier's cell and a bare state are read without the live turns", () => {
+  for (const team of ["anrbj666", "best2934"]) {
+    const { police } = scene({ dialect: speaking("police", DIALECTS[team]) });
+    const actions = ({ subGame }) => stepsOf(subGame).police.map(({ action }) => action);
+    assert.deepEqual(actions(asVibecodeSaves(police)), actions(savedLog(scene().police)), team);
+  }
+  const astray = (turn) => ({ ...DIALECTS.best2934[1](turn), state: [6, 6] });
+  const { thief } = scene({ dialect: speaking("police", [{ step: 0 }, astray]) });
+  assertVerdict(audited(thief), "illegal", "police", 1, /jumped/);
+});
 
 Deno.test("a breach is named in the axis order that explains the most", () => {
   const police = script([2, 1], { wall: [2, 2] }, [3, 1]);
@@ -178,6 +189,17 @@ Deno.test("where no claim is sealed, a capture needs the two to have met, and th
 Deno.test("a thief's lone log may end before the capture, and its last move is still checked", () => {
   assertVerdict(movesOnly("thief", "capture", undefined, [..."NWW"]), "verified");
   assertVerdict(movesOnly("thief", "capture", undefined, [..."WWWW"]), "illegal", "thief", 4);
+});
+
+Deno.test("one record may close a finished sub-game, and it neither wins nor loses it", () => {
+  const standing = (steps) => Array(steps).fill("STAY");
+  for (const role of ROLES) {
+    assertVerdict(movesOnly(role, "survival", standing(36), standing(36)), "verified");
+    const tooMany = movesOnly(role, "survival", standing(34), standing(37));
+    assertVerdict(tooMany, "illegal", "thief", 37, /sealed a step 37 in a game of 35/);
+  }
+  const late = movesOnly("police", "capture", [...standing(30), ..."SSSEEE"], standing(36));
+  assert.match(late.verdict.reason, /records capture, but/);
 });
 
 Deno.test("a result is checked however it is spelt, and one that the league lacks is not called checked", () => {

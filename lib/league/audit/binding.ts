@@ -132,10 +132,11 @@ function pairByNumber(
       if (role === "thief" && caught && record === records.at(-1) && step === reached) step++;
       else faults.push(fault("illegal", role, step, `sealed two records for step ${step}`));
     } else if (step <= reached) faults.push(disorder(role, step, reached));
-    if (step > limit) {
+    // Some teams seal one more record to close a sub-game that is over. It decides nothing.
+    if (step > limit + 1) {
       faults.push(fault("illegal", role, step, `sealed a step ${step} in a game of ${limit}`));
-      continue;
     }
+    if (step > limit) continue;
     if (!byStep.has(step)) byStep.set(step, record);
     last = Math.max(last, reached = step);
   }

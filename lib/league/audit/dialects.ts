@@ -14,7 +14,12 @@ import {
 /** A sealed move. `offset` is in rows and columns, and null for a barrier with no direction. */
 export type Token =
   | { readonly kind: "move"; readonly offset: Point; readonly text: string }
-  | { readonly kind: "barrier"; readonly offset: Point | null; readonly text: string };
+  | {
+    readonly kind: "barrier";
+    readonly offset: Point | null;
+    readonly cell: Point | undefined;
+    readonly text: string;
+  };
 
 /** Throughout, undefined means that the payload does not say, and null that it says "none". */
 export interface Facts {
@@ -34,13 +39,18 @@ export function factsOf(payload: Fields): Facts {
   const state = stateOf(payload.state), action = asFields(payload.action);
   const response = stated(payload.claim_response, asResponse),
     win = asFields(payload.win_claim)?.type;
-  const placed = action?.type === "barrier" ? action.cell : action?.barrier;
-  const barrier = [payload.barrier_placed, payload.barrier, payload.barrier_cell, placed]
-    .find((cell) => cell !== undefined);
+  const token = tokenOf(asFields(payload.move)?.direction ?? payload.move) ??
+    tokenOf(action?.move ?? payload.action);
+  const barrier = [
+    payload.barrier_placed,
+    payload.barrier,
+    payload.barrier_cell,
+    action?.type === "barrier" ? action.cell : action?.barrier,
+    token?.kind === "barrier" ? token.cell : undefined,
+  ].find((cell) => cell !== undefined);
   return {
     position: asPoint(payload.position ?? payload.pos_after) ?? state.position,
-    token: tokenOf(asFields(payload.move)?.direction ?? payload.move) ??
-      tokenOf(action?.move ?? payload.action),
+    token,
     barrier: stated(barrier, asPoint),
     listed: state.listed ?? pointsOf(payload.barriers),
     claim: stated(payload.capture_claim, asPoint),
@@ -112,9 +122,10 @@ function stateOf(state: unknown): Partial<Pick<Facts, "position" | "listed">> {
   }
   const fields = asFields(typeof state === "string" ? parsed(state) : state);
   return {
-    position:
-      asPoint(fields?.position ?? fields?.self ?? fields?.pos ?? fields?.own_pos ?? fields) ??
-        undefined,
+    position: asPoint(
+      fields?.position ?? fields?.self ?? fields?.pos ?? fields?.own_pos ?? fields ?? state,
+    ) ??
+      undefined,
     listed: pointsOf(fields?.barriers ?? fields?.barriers_placed),
   };
 }
@@ -141,7 +152,9 @@ function readToken(spelling: string): Token | undefined {
   const offset: Point | null = north || south || east || west
     ? [north ? -1 : south ? 1 : 0, west ? -1 : east ? 1 : 0]
     : null;
-  if (verb === "BARRIER" || verb === "PLACE") return { kind: "barrier", offset, text };
+  if (verb === "BARRIER" || verb === "PLACE") {
+    return { kind: "barrier", offset, cell: asPoint(word.split(",")) ?? undefined, text };
+  }
   if (offset) return { kind: "move", offset, text };
   return /^(STAY|HOLD)(:-?)?$/.test(word) ? { kind: "move", offset: [0, 0], text } : undefined;
 }
