@@ -275,7 +275,7 @@ Deno.test("survival is claimed at the last step and not one before, live or unde
 });
 
 Deno.test("a deposit of any shape passes exactly if it is nowhere stronger for being further", () => {
-  const rules = rulesOf(LEAGUE_TERMS), centre = 24;
+  const rules = rulesOf({ ...LEAGUE_TERMS, smell_grid_size: 7 }), centre = 24;
   const offsets = [0, 1, 2, 3].flatMap((far) =>
     [0, 1, 2, 3].slice(0, far + 1).map((near) => [near, far])
   );

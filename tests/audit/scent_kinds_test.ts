@@ -105,6 +105,21 @@ Deno.test("scent that stays as it began, or grows where its sender has been, con
   assert.match(growing.reason, /leads away/);
 });
 
+Deno.test("a decoy cannot pass for the two deposits of a sender that scented its start cell", () => {
+  const raised = (...decoy) => emptyFrame(7).map(() => 0.5).with(cellAt(7, decoy), 0.9);
+  const frozen = [raised(3, 3), raised(0, 6), raised(3, 3).with(0, 0)].map((frame) => () => frame);
+  const late = PATH.findIndex(([row, col]) => Math.abs(row - 3) + Math.abs(col - 3) > 3);
+  const once = (_, at) => {
+    const [there, here] = [PATH[0], PATH[late]].map((cell) =>
+      own((_, fresh) => fresh)(emptyFrame(7), cell)
+    );
+    return at + 1 === late ? there.map((value, cell) => Math.max(value, 0.6 * here[cell])) : null;
+  };
+  for (const [at, sent] of [...frozen, once].entries()) {
+    assert.match(`${auditSubGame(withScent(WON, sent)).verdict.reason}`, /leads away/, `${at}`);
+  }
+});
+
 Deno.test("a thief cannot keep its axis order open by sealing moves first and cells later", () => {
   // Both orders pass through [4, 4]. The police then finds it on [4, 5], or misses it on [5, 4].
   const terms = { ...LEAGUE_TERMS, max_steps: 6, cop_start: [1, 5] };

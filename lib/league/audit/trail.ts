@@ -113,29 +113,30 @@ function followsOneRule(
   lag: number,
   startScented: boolean,
 ): boolean {
+  const [{ frame: first }] = frames, background = Math.min(...first);
   // A faint scent gets a finer tolerance, or a whole decoy could hide inside it.
-  const [{ frame: first }] = frames;
-  const tolerance = ROUNDING * Math.min(1, Math.max(...first) - Math.min(...first));
+  const tolerance = ROUNDING * Math.min(1, Math.max(...first) - background);
   const floors: Change[] = [], ceilings: Change[] = [];
   // A cell that is sent as empty may be too weak or too far to send, and still hold what it had.
   const lastSent = new Float64Array(size * size);
   for (const { step, frame, previous } of frames) {
     const cell = cellBefore(path, step, lag);
     if (cell === null) break;
+    // Of two deposits in one frame, the nearer gave at least half.
+    const twofold = startScented && frame === first && step <= lag + 1;
     for (let at = 0; at < frame.length; at++) {
       const after = frame[at], before = lastSent[at], [near, far] = offsetOf(size, at, cell);
-      if (frame !== first && 2 * far > window && after > before + tolerance) return false;
       ceilings.push({ before: previous[at], after, near, far });
-      if (frame === first && startScented) {
-        // Of the two deposits that it holds, the nearer gave at least half.
-        const [near0, far0] = offsetOf(size, at, path[0]!);
-        floors.push({
-          before,
-          after: after / 2,
-          near: Math.min(near, near0),
-          far: Math.min(far, far0),
-        });
-      } else floors.push({ before, after, near, far });
+      const [near0, far0] = twofold ? offsetOf(size, at, path[0]!) : [near, far];
+      const floor = {
+        before,
+        after: twofold ? (after + background) / 2 : after,
+        near: Math.min(near, near0),
+        far: Math.min(far, far0),
+      };
+      const gains = after > (frame === first ? background : before) + tolerance;
+      if (gains && 2 * floor.far > window) return false;
+      floors.push(floor);
       lastSent[at] = after || before;
     }
   }
