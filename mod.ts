@@ -34,7 +34,7 @@ export { type Audit, auditSubGame, type Evidence, type Verdict } from "./lib/lea
 export { type Log, readLog, readLogs } from "./lib/league/saved/mod.ts";
 export { auditLog } from "./lib/league/saved/audit.ts";
 
-export type { MindInput } from "./lib/table/duel/module_mind.ts";
+export type { MindInput } from "./lib/table/duel/mind_input.ts";
 
 export { UserError } from "./lib/platform/errors.ts";
 export { UnreadableFile } from "./lib/platform/files.ts";

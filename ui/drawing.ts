@@ -1,4 +1,6 @@
-/** What a game says of its own look. The page turns it into SVG, and the terminal into characters. */
+/**
+ * What a game says of its own look. The page turns it into SVG, and the terminal into characters.
+ */
 import type { Role } from "../lib/chase/mod.ts";
 
 export type PieceKind = Role | "cross" | "nought" | "black" | "white";

@@ -65,8 +65,7 @@ export const spec = {
     game: {
       type: "text",
       value: "NAME",
-      help:
-        "lock (the default), tictactoe, ultimate, phantom or chase; several with commas, or all",
+      help: `lock (the default), ${GAME_NAMES.join(", ")}; several with commas, or all`,
     },
     minds: {
       type: "text",

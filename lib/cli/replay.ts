@@ -70,7 +70,7 @@ async function replayLeague(paths: readonly string[], html?: string): Promise<Ex
   if (replays.length > 0) {
     await (html === undefined ? show(replays) : publish(replays, strays, html));
   }
-  // Last, because the screen would hide them. It has shown a log's fault, but a page is yet unread.
+  // Printed last, as the screen would hide them. It shows each log's fault, which --html does not.
   const failures = [...unreadable, ...series.flatMap(failuresOf)];
   for (const failure of failures) {
     const { path, verdict, reason } = failure;

@@ -110,7 +110,9 @@ export function readText(path: string, maxBytes: number): string {
   throw new UnreadableFile(path, reason);
 }
 
-/** Parses a file's `text`, or throws a `UserError` that says why it is not `kind`, such as "a duel". */
+/**
+ * Parses a file's `text`, or throws a `UserError` that says why it is not `kind`, such as "a duel".
+ */
 export function parseJson<Value>(
   path: string,
   text: string,

@@ -31,7 +31,10 @@ export function systemCause(error: unknown): string {
   return messageOf(error).replace(/ \(os error.*/s, "");
 }
 
-/** A share out of 100. Only all reads as 100 and only none as 0, so one in 10,000 does not round away. */
+/**
+ * A share out of 100. Only all reads as 100 and only none as 0, so one in 10,000 does not round
+ * away.
+ */
 export function percentage(share: number, decimals: number = 0): string {
   if (share === 0 || share === 1) return String(100 * share);
   const least = 10 ** -decimals;

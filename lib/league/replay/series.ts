@@ -78,7 +78,7 @@ export function seriesReplayOf(run: readonly JudgedSeries[]): SeriesReplay {
     const teams = byEachRole((role) =>
       replay?.teams[role] ?? groups.find((group) => roleIn(row, group) === role) ?? null
     );
-    // A settled result overrules the log, and one that adds up differs from it in no other way.
+    // A result file that adds up differs from a log only where it was settled, and there it wins.
     const result = (fromResult ? asText(row.result) : null) ?? replay?.result ?? null;
     const points = byEachRole((role) => pointsFor(scoring, result as Result, role));
     return { number, teams, result, points, replay };

@@ -16,7 +16,7 @@ export function groupFolder({ paths, team }: Settings): string {
   return resolve(paths.logs, team.group_id);
 }
 
-/** Where a friendly goes: apart, if it could take a counted series' file names or its journal. */
+/** A friendly gets a folder of its own if it could take a counted series' file names or journal. */
 export function friendlyFolder(settings: Settings): string {
   const { league } = settings, folder = groupFolder(settings);
   const clashes = (theirs: string, gameId: string): boolean =>
@@ -69,8 +69,8 @@ export async function awaitFolder(folder: string): Promise<Disposable> {
 }
 
 /**
- * Teams publish these folders, so nothing is left in them. Null if the last holder has removed the
- * file, whose lock then keeps nobody out.
+ * Removes the lock file on release, because teams publish these folders. Null if the last holder
+ * has already removed `file`, as a lock on a removed file keeps nobody out.
  */
 function removedOnRelease(file: Deno.FsFile, folder: string): Disposable | null {
   if (file.statSync().nlink === 0) {

@@ -21,7 +21,9 @@ const entry = z.object({
   game_id: text,
   /** How many counted series the group had played once this one ended. */
   number: whole(1, 10_000),
-  /** How many earlier ones the ledger lacks, if any. After a void the numbers cannot show that. */
+  /**
+   * Earlier series that the ledger lacks. Once one is void, `number` alone cannot tell how many.
+   */
   unlisted: whole(1, 10_000).optional(),
   /** Tells this series from a replay, which has the same ids. Null until it has a result. */
   fingerprint: text.nullable(),

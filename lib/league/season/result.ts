@@ -66,8 +66,9 @@ export interface SavedSeries {
   readonly result: z.output<typeof Result>;
   /** The whole file. */
   readonly text: string;
-  /** The team that wrote it, and the team that is asking to mail it. */
+  /** The team that wrote it. */
   readonly ours: string;
+  /** The team whose settings are in use. Only `ours` may mail or settle it. */
   readonly sender: string;
   readonly theirs: string;
   readonly counted: boolean;

@@ -187,7 +187,7 @@ function rescored(series: SavedSeries, rulings: readonly Ruling[], scoring: Scor
       ...aggregate,
       diversity_reward_applied: Object.fromEntries(rewards),
     },
-    // What the peers exchanged after play was about the original.
+    // The digests that the peers exchanged after play confirmed only the original result.
     mutual_agreement: {
       sha256: usesDigest ? digest : settlementHash(id, aggregate, rows),
       confirmed: false,

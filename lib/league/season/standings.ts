@@ -12,7 +12,9 @@ import { countedSoFar, type LedgerEntry, ledgerOf } from "./ledger.ts";
 import { mailStatus } from "./report/mail.ts";
 import { entryIn, readSeries, reportedCount, type SavedSeries } from "./result.ts";
 
-/** One series, as `season --json` prints it. What only its result holds is null without one. */
+/**
+ * One series, as `season --json` prints it. Without a result file, its date and points are null.
+ */
 export interface SeasonRow {
   readonly opponent: string;
   readonly status: "friendly" | LedgerEntry["mail"];
@@ -119,7 +121,7 @@ function countedAgainst(id: string, settings: Settings): SavedSeries | undefined
   return all.find((series) => mailStatus(settings, series) !== "void") ?? all[0];
 }
 
-/** Never one that could be mistaken for a counted series whose result is not here. */
+/** Refuses if there is a counted series against the team, as the user may have meant that one. */
 function lastFriendly(id: string, settings: Settings): SavedSeries {
   const rows = seasonOf(settings).rows.filter(({ opponent }) => sameGroup(opponent, id));
   const team = printable(id, 80), counted = rows.find(({ number }) => number !== null);

@@ -8,7 +8,10 @@ import { sameGroup } from "./fields.ts";
 import { layered, parseSource, readSource, type Source } from "./source.ts";
 import { valueAt } from "./terms.ts";
 
-/** What a team's `game.toml` says of one opponent, and so not of a saved one. */
+/**
+ * Keys of the team's `game.toml` that are about one opponent. A saved opponent does not inherit
+ * them.
+ */
 const ABOUT_ONE_OPPONENT = {
   game: ["series_id", "series_uid"],
   network: ["opponent_url", "opponent_urls"],

@@ -26,7 +26,9 @@ export function gitHubPageOf(remote: string): string {
   return path === undefined ? "" : `https://github.com/${path}`;
 }
 
-/** Unless the settings say, the repository that our commit is from. uoh-ay26 files no report without. */
+/**
+ * The repositories in the settings, or else git's origin: uoh-ay26's peer needs one for its report.
+ */
 export async function reposOf({ repos }: Settings["team"]): Promise<Identity["repos"]> {
   if (repos.cop !== "") return { cop: "", thief: "", ...repos };
   const page = gitHubPageOf(await git("config", "remote.origin.url"));

@@ -42,7 +42,7 @@ export interface LoadOptions {
   readonly port?: number;
   /** A URL, or the name of a saved opponent. */
   readonly opponent?: string;
-  /** Practice wins over any saved URL. */
+  /** A sparring brain. With one, no opponent's URL in the settings is called. */
   readonly sparring?: string;
   readonly only?: Role;
   readonly logs?: string;
@@ -191,7 +191,7 @@ function teamOf(
     group_name: game.group_name ?? groupId,
     // Some peers refuse a greeting that lists nobody.
     members: game.members.length > 0 ? game.members : [groupId],
-    // Blanks are filled from git, so there are none if that is turned off.
+    // `reposOf` fills empty addresses from git, and leaves missing ones empty.
     repos: cop !== "" || game.declare_origin ? { cop, thief } : {},
     mcp_servers: bothRoles(game.mcp_servers, `http://127.0.0.1:${port}/mcp`),
     llm_model: talk.provider === "template" ? "template-zero-token" : talk.model ?? talk.provider,

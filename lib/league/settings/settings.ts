@@ -17,7 +17,10 @@ export interface Settings extends Pick<Plan, "terms" | "scoring" | "gameJson" | 
   readonly team: Omit<Identity, "github_commit" | "spec"> & {
     readonly counted_games_played: number;
   };
-  /** What a counted series needs, and `team` holds only a default for. */
+  /**
+   * Keys that `game.toml` leaves out. `team` has defaults for them, but a counted series needs
+   * them.
+   */
   readonly unset: readonly ("group_id" | "members")[];
   /** What `game.json` says of a whole season. */
   readonly season: {
@@ -31,7 +34,7 @@ export interface Settings extends Pick<Plan, "terms" | "scoring" | "gameJson" | 
     /** Null means sparring. */
     & { readonly opponentUrls: PeerConfig["opponentUrls"] | null };
   readonly timeouts: Omit<Timeouts, "move">;
-  /** What `game.toml` and the ledger settle of a series' plan. */
+  /** The parts of a series' plan that come from `game.toml` and the ledger. */
   readonly league:
     & Pick<Plan, "opponentId" | "gameId" | "gameUid" | "roleOrder" | "locks" | "beliefLock">
     & Pick<Plan, "counted" | "firstMeeting" | "met" | "consensus" | "agreement">;

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { importConfined } from "../../engine/sandbox/host.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { serveParent } from "../../platform/workers.ts";
-import type { MindCallbacks, MindInput, MindWorkerApi } from "./module_mind.ts";
+import type { MindInput } from "./mind_input.ts";
+import type { MindCallbacks, MindWorkerApi } from "./module_mind.ts";
 
 const Chosen = z.union([
   z.string().transform((move) => ({ move })),

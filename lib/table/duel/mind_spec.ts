@@ -65,7 +65,7 @@ const Access = z.object({
 
 const Settings = z.object({ name: Text.max(60).optional(), ...Play.shape, ...Access.shape });
 
-/** The minds that take each setting. Any other is for the models. */
+/** The minds that take each setting. A setting that is not listed is for `MODELS`. */
 const TAKEN_BY: Readonly<Record<string, readonly Backend[]>> = {
   name: [...MODELS, "solver", "random", "module"],
   concurrency: [...MODELS, "module"],

@@ -29,7 +29,7 @@ const RESTART_AFTER_MOVE = 1800, RESTART_AT_ONCE = 4000;
 const CHARACTERS_PER_TOKEN = 2.5;
 const HISTORY_LINES = 6, NOTE_CHARACTERS = 600;
 
-/** The rest are the operator's to set in a duel. */
+/** The tool arguments that a model is offered. The duel itself fixes the others. */
 const OWN_ARGUMENTS = ["game", "game_id", "move", "top_k", "approach", "answer"];
 
 const UNREADABLE = "Your last tool call could not be parsed. Make it again.";

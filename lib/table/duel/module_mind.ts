@@ -8,26 +8,12 @@ import { messageOf, printableLines } from "../../platform/text.ts";
 import { connectWorker, type RemoteWorker } from "../../platform/workers.ts";
 import { gameNamed } from "../games/mod.ts";
 import { MIND_STREAM } from "./builtin_minds.ts";
+import type { MindInput } from "./mind_input.ts";
 import type { MindSpec } from "./mind_spec.ts";
 import { Forfeit, type Mind, Outage } from "./seat.ts";
 import { resultText } from "./transcript.ts";
 
 const MOVE_MS = 300_000;
-
-/** What a module's default export is given for each move. */
-export interface MindInput {
-  readonly game: string;
-  /** In Markdown. The lock's are in its state. */
-  readonly rules: string;
-  /** What `get_state` or `observe_system` gives. */
-  readonly state: Readonly<Record<string, unknown>>;
-  /** Why the last move was refused, if it was. */
-  readonly refused?: string;
-  /** What `analyze_position` gives. Absent if the analysis is not offered. */
-  readonly analyze?: () => Promise<unknown>;
-  /** From 0 up to 1, fixed by the game's seed. */
-  readonly random: () => number;
-}
 
 export interface MindWorkerApi {
   load(url: string): Promise<void>;

@@ -119,7 +119,7 @@ function gradesOf(
 ): Omit<Figures, "score"> {
   const moves = sum(games.map(({ summary }) => summary.graded_moves ?? 0));
   const seeds = new Set(games.map(({ meta }) => meta.seed)).size;
-  // One bad move is added in doubt, so that a few games without any do not show that there are none.
+  // The interval is widened by one bad move, as a few clean games do not prove that there are none.
   const estimate = (badMove: number, figure: Figure): Estimate | null =>
     meanEstimate(valuesOf(figure), least, (badMove * seeds / moves) ** 2);
   const mistakeShare: Figure = ({ summary: { mistakes, graded_moves } }) =>

@@ -170,7 +170,7 @@ export function duelFilesAt(path: string): string[] {
 function isDuelFile(path: string): boolean {
   if (!statSync(path).isFile()) return false;
   using file = Deno.openSync(path);
-  // Whatever sorted its keys may have moved the format to the end.
+  // An editor that sorts keys may have moved `format` to the end.
   const text = [0, Math.max(0, file.statSync().size - SNIFFED_BYTES)].map((offset) => {
     const bytes = new Uint8Array(SNIFFED_BYTES);
     file.seekSync(offset, Deno.SeekMode.Start);

@@ -138,7 +138,7 @@ function checkStrict(session: GameSession, opening: readonly string[]): void {
   throw new UserError(`Play one game at a time here. Finish ${unfinished ?? "the other"} first.`);
 }
 
-/** Says no more than a clock would, as the opponent's search is its own business. */
+/** Reports only the time, as the opponent's iterations would give away its search. */
 function waiting(elapsed: number): Progress {
   return { progress: elapsed, message: "The opponent is thinking" };
 }

@@ -24,7 +24,7 @@ export interface TableOptions extends GamePolicy {
 export interface TableSession {
   readonly tools: readonly ListedTool[];
   readonly servesGames: boolean;
-  /** The truth, which is not for the player. */
+  /** The lock with its secret code, which must not reach the player. */
   lock(): Lock;
   call(tool: string, args: Record<string, unknown>, call: Call): Promise<CallToolResult>;
 }

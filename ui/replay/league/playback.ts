@@ -123,7 +123,7 @@ export function badgeOf(replay: Replay | null): Remark {
   return remark("warn", replay.oneSided ? "◐ one side verified" : "◐ verified in part");
 }
 
-/** Silence proves nothing against anyone. */
+/** An `incomplete` verdict blames nobody, as silence proves no cheating. */
 export function blameOf(subGame: Teams, { kind, by }: Fault): string {
   const team = `${teamOf(subGame, by)} (${by})`;
   return kind === "incomplete" ? `the gap is on the side of ${team}.` : `${team} is at fault.`;

@@ -43,7 +43,7 @@ export function checkReporting(settings: Settings, counted: boolean): void {
     ledgerOf(settings).some(({ opponent_id, mail }) =>
       mail === "sent" && sameGroup(opponent_id, settings.league.opponentId)
     );
-  // Mailing unsets `counted`, and asking for it again would only lead to the real objection.
+  // Mailing sets `counted` to false. Say that the series is mailed, not that `counted` is missing.
   const cause = (isMailed ? null : settingsObjection(settings, counted)) ??
     (counted ? startObjection(settings) : null);
   if (cause !== null) throw new UserError(cause);

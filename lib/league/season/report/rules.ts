@@ -150,8 +150,8 @@ function resultObjection(series: SavedSeries, options: SendOptions): string | nu
 }
 
 /**
- * Why the files are not as they were played, by the judgement that `verify` shows, or null. A fault
- * of one of these `kinds` shows a change unless the result already has that sub-game in doubt.
+ * What `verify` finds changed in the files since they were played, or null. A log whose verdict is
+ * one of `kinds` counts as changed, unless the result already records that sub-game as in doubt.
  */
 export function changedFiles(
   { path, result }: SavedSeries,
