@@ -124,3 +124,15 @@ Deno.test("a model that cannot think while it has tools is answered with our own
   assert.match(error.message, /Add \+mode=text to the mind, or \+thinking=off/);
   assert.equal(isTransient(error), false);
 });
+
+Deno.test("a service is not offered HTTP/2, whose one dead connection would take every call", async () => {
+  using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const failed = assert.rejects(askClaude(`https://127.0.0.1:${listener.addr.port}`));
+  const connection = await listener.accept(), hello = new Uint8Array(4096);
+  await connection.read(hello);
+  connection.close();
+  await failed;
+  // TLS lists the protocols in the clear, each after its length.
+  const text = new TextDecoder().decode(hello);
+  assert.ok(text.includes("\x08http/1.1") && !text.includes("\x02h2\x08"));
+});

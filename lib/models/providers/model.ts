@@ -123,6 +123,9 @@ export interface Endpoint {
   readonly headers?: Readonly<Record<string, string>>;
 }
 
+/** HTTP/2 would send every later call down a connection that has died without a word. */
+let http1: Deno.HttpClient | undefined;
+
 /**
  * Posts `request` once, as retrying is the gatekeeper's job. Gives the reply's JSON, and throws a
  * `ModelError` for any failure. A proxy may quote the request in its reply, so the key is cut out.
@@ -139,6 +142,7 @@ export async function post(
     throw new ModelError(`${service} did not answer: ${cause.replace(/\/\/[^/\s]*@/g, "//")}`);
   };
   const response = await fetch(url, {
+    client: http1 ??= Deno.createHttpClient({ http2: false }),
     method: "POST",
     headers: {
       "accept": "application/json",
