@@ -17,7 +17,14 @@ import { blocksIn } from "../support/manual.ts";
 import { run } from "./commands.ts";
 import { exercise } from "./exercise.ts";
 
-const room = scratch(), OURS = { ...Deno.env.toObject(), DENO_DIR: CACHES.DENO_DIR };
+/** The npm that builds a git dependency reads these too, and would wait on the registry for each. */
+const QUIET_NPM = {
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  npm_config_update_notifier: "false",
+};
+
+const room = scratch(), OURS = { ...Deno.env.toObject(), ...QUIET_NPM, DENO_DIR: CACHES.DENO_DIR };
 addEventListener("unload", () => room[Symbol.dispose]());
 
 function folder(name) {
@@ -56,7 +63,7 @@ const NPM = programs("all but deno", (name) => name !== "deno");
 
 async function npmInstall(name, ...args) {
   const place = { cwd: folder(name), env: { ...OURS, PATH: NPM } };
-  await run([join(NPM, "npm"), "install", "--prefix=.", "--prefer-offline", ...args], place);
+  await run([join(NPM, "npm"), "install", "--prefix=.", ...args], place);
   return { place, bin: (name) => join(place.cwd, "node_modules", ".bin", name) };
 }
 
@@ -108,7 +115,7 @@ Deno.test("npm: a git URL, on a machine without Deno", async (t) => {
 
 Deno.test("npm: a git URL installs globally with --install-links, and says so without", async () => {
   const place = { cwd: folder("global"), env: { ...OURS, PATH: NPM } };
-  const install = [join(NPM, "npm"), "install", "-g", "--prefix", place.cwd, "--prefer-offline"];
+  const install = [join(NPM, "npm"), "install", "-g", "--prefix", place.cwd];
   const url = `git+file://${source.cwd}`;
   assert.match((await run([...install, url], place, 2)).stderr, /add --install-links/);
   await run([...install, "--install-links", url], place);
