@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { connectWorker } from "../../lib/platform/workers.ts";
 import { scratch } from "../support/cli.ts";
+import { unixTest } from "../support/programs.ts";
 
 const SECRET = "hunter2";
 
@@ -156,6 +157,20 @@ Deno.test("each of those routes does lead there in a Worker that is not confined
   );
   worker.terminate();
   assert.deepEqual(leaking(JSON.parse(data)), Object.keys(plain("")));
+});
+
+unixTest("no link leads an import outside, though Deno would allow it", async () => {
+  const routes = ["linked.json", "common/above/token.json"];
+  using planted = plant(() =>
+    Object.fromEntries(routes.map((path, at) => [
+      `${at}.js`,
+      `export { default } from "./${path}" with { type: "json" };`,
+    ]))
+  );
+  Deno.symlinkSync("../token.json", join(planted.path, "brain/linked.json"));
+  Deno.symlinkSync("../..", join(planted.path, "brain/common/above"));
+  const results = Object.values(await confined(planted.url));
+  assert.deepEqual(results.map((result) => /may not import/.test(result)), [true, true]);
 });
 
 Deno.test("a confined plug-in imports its own files, the library and the plain built-ins", async () => {
