@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import net from "node:net";
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import { connect, OpponentClient, RefusedCall } from "../../lib/league/peer/session.ts";
 import { playMatch } from "../../lib/league/peer/match.ts";
 import { serveLeague } from "../../lib/league/peer/server.ts";
+import { within } from "../../lib/platform/deadline.ts";
 import { serveMcp } from "../../lib/platform/mcp/serve.ts";
 
 /** A streamable-HTTP server that answers in event streams, as FastMCP does. */
@@ -134,6 +137,21 @@ Deno.test("a tunnel is not offered HTTP/2, whose one dead connection would take 
   // TLS lists the protocols in the clear, each after its length.
   const offered = (list) => new TextDecoder().decode(hello).includes(list);
   assert.deepEqual(["\x08http/1.1", "\x02h2\x08http/1.1"].map(offered), [true, false]);
+});
+
+Deno.test("closing a session hangs up, so that the peer's port is free when it exits", async () => {
+  const gridlock = serveLeague({ host: "127.0.0.1", port: 0 }, () => null), hangUps = [];
+  const relay = net.createServer((socket) => {
+    hangUps.push(once(socket, "close"));
+    socket.pipe(net.connect(gridlock.port, "127.0.0.1")).pipe(socket);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const session = await connect(`http://127.0.0.1:${relay.address().port}/mcp`, 10_000);
+  await session.call("receive_turn", {});
+  await session.close();
+  await within(10_000, Promise.all(hangUps));
+  relay.close();
+  await gridlock.close();
 });
 
 Deno.test("another Gridlock is still reached when a proxy begins to answer otherwise", async () => {

@@ -94,11 +94,14 @@ async function open(
     jsonSchemaValidator: NO_SCHEMA_VALIDATOR,
     versionNegotiation: { mode },
   });
+  // HTTP/2 would send every later attempt down a connection that has died without a word.
+  const connections = Deno.createHttpClient({ http2: false });
   let streamBroke = (): void => {}, lastPost!: Post;
   const transport = new StreamableHTTPClientTransport(new URL(url), {
     requestInit: runId ? { headers: { [RUN_HEADER]: runId } } : undefined,
-    fetch(input, init): Promise<Response> {
-      if (init?.method === "POST") lastPost = { input, init };
+    fetch(input, given): Promise<Response> {
+      const init = { ...given, client: connections };
+      if (init.method === "POST") lastPost = { input, init };
       return boundedFetch(input, init, trace, streamBroke);
     },
   });
@@ -107,6 +110,7 @@ async function open(
     await within(timeoutMs, client.connect(transport));
   } catch (error) {
     await transport.close();
+    connections.close();
     throw error;
   }
   const lasting = client.getServerVersion()?.name === "gridlock";
@@ -134,6 +138,8 @@ async function open(
     async close(): Promise<void> {
       await atMost(CLOSE_MS, transport.terminateSession());
       await client.close();
+      // The side that hangs up first cannot bind its port for a minute, as sharNamr must.
+      connections.close();
     },
   };
 }
@@ -184,20 +190,15 @@ function refusalIn({ ok, accepted, status, error, reason, message }: CallReply):
   return refused ? String(said ?? (error ? JSON.stringify(error) : "no reason given")) : null;
 }
 
-let http1: Deno.HttpClient | undefined;
-
 async function boundedFetch(
   input: string | URL,
-  init: RequestInit | undefined,
+  init: RequestInit,
   trace: Tracer | undefined,
   onBrokenStream = (): void => {},
 ): Promise<Response> {
   // League servers never push, and an idle stream would only use up a tunnel's connections.
-  if (init?.method === "GET") return new Response(null, { status: 405 });
-  // HTTP/2 would send every later attempt down a connection that has died without a word.
-  const client = http1 ??= Deno.createHttpClient({ http2: false });
-  const send = async (): Promise<Response> =>
-    bounded(await fetch(input, { ...init, client }), onBrokenStream);
+  if (init.method === "GET") return new Response(null, { status: 405 });
+  const send = async (): Promise<Response> => bounded(await fetch(input, init), onBrokenStream);
   const response = await (trace?.("out", new Request(input, init), send) ?? send());
   if (response.status < 400) return response;
   const said = await response.text().catch(() => "");
