@@ -153,7 +153,7 @@ Deno.test("a result with a wrong kind of score, or between two other teams, is r
       path,
       JSON.stringify({ ...result, final_result: { ...result.final_result, total_score } }),
     );
-    assert.throws(() => readSeries(path, "us"), /no valid final_result.total_score/);
+    assert.throws(() => readSeries(path, "us"), /final_result.total_score: it has no valid value/);
   }
   Deno.writeTextFileSync(path, JSON.stringify({ ...result, gridlock: undefined }));
   assert.throws(() => readSeries(path, "third"), /between them and us, and we are third/);

@@ -14,8 +14,9 @@ const MAX_BYTES = 16 * 1024 * 1024;
 
 /** Not `z.record`, which drops a group named `__proto__`. */
 function byGroup<Value>(value: z.ZodType<Value>): z.ZodType<Readonly<Record<string, Value>>> {
-  return z.custom<Record<string, Value>>((map) =>
-    isTable(map) && Object.values(map).every((item) => value.safeParse(item).success)
+  return z.custom<Record<string, Value>>(
+    (map) => isTable(map) && Object.values(map).every((item) => value.safeParse(item).success),
+    "it has no valid value for each group",
   );
 }
 
