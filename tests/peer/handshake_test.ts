@@ -136,7 +136,7 @@ Deno.test("a peer that holds our greeting gets no copy while it is slow or we re
     const ours = holdingOurGreeting(role);
     ours.wait(60_000);
     ours.restart(600_000);
-    ours.wait(70_000);
+    ours.wait(230_000);
     ours.greet();
     ours.move("STAY");
     ours.wait(15_000);
@@ -151,7 +151,7 @@ Deno.test("a peer that holds our greeting gets no copy while it is slow or we re
 });
 
 Deno.test("a running peer that has lost our greeting gets a copy once it shows so", () => {
-  const [repeating, silent, unheard] = [0, 1, 2].map(() => holdingOurGreeting("police"));
+  const [repeating, silent] = [0, 1].map(() => holdingOurGreeting("police"));
   for (const ours of [repeating, silent]) {
     ours.wait(1000);
     ours.greet();
@@ -160,7 +160,6 @@ Deno.test("a running peer that has lost our greeting gets a copy once it shows s
   repeating.greet();
   assert.deepEqual([2999, 1, 100_000].map(repeating.copiesAfter), [1, 2, 2]);
   assert.deepEqual([44_999, 1, 100_000].map(silent.copiesAfter), [1, 2, 2]);
-  assert.deepEqual([149_999, 1, 100_000].map(unheard.copiesAfter), [1, 2, 2]);
 });
 
 Deno.test("a peer that greets only in its answers is asked until it has the next greeting", () => {

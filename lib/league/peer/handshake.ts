@@ -42,8 +42,7 @@ export function enqueueGreeting(peer: Peer, { now }: Tick): Peer {
 
 /** Our greeting has arrived. A peer that says who it is in its answer expects to be asked again. */
 export function afterGreeting(peer: Peer, answered: boolean, { now }: Tick): Peer {
-  const wait = answered ? 0 : peer.plan.timeouts.greeting / 2;
-  return withGame(peer, { repeatAt: peer.game.theirGreeting === null ? now + wait : null });
+  return withGame(peer, { repeatAt: answered && peer.game.theirGreeting === null ? now : null });
 }
 
 /** A dying process can acknowledge a greeting and lose it, so ours is repeated until theirs comes. */
