@@ -369,3 +369,29 @@ teamTest("the count is the series that stand, whenever others were voided", "", 
     { seed: 1, numRuns: 60 },
   );
 });
+
+teamTest("a run that resumes after its mail left says so, and succeeds", COUNTED, async (us) => {
+  const armed = us.settings(), path = us.play();
+  await reportSeries(armed, path, counted);
+  const { kind, detail } = await reportSeries(armed, path, counted);
+  assert.deepEqual([kind, us.google.mails.length], ["sent", 1]);
+  assert.match(detail, /mailed already/);
+});
+
+teamTest("a mailed friendly does not hold up a counted series", FRIENDLY, async (us) => {
+  assert.equal((await send(us, us.play(), friendly)).kind, "sent");
+  us.configure(COUNTED);
+  await prepareReport(us.settings(), counted);
+  assert.equal((await send(us, us.play(), counted)).kind, "sent");
+});
+
+teamTest("a friendly needs a recipient, and may claim no reward", "", async (us) => {
+  const path = us.play();
+  await refused(send(us, path, friendly), /names no recipient/);
+  us.configure(FRIENDLY);
+  const result = JSON.parse(Deno.readTextFileSync(path));
+  result.final_result.diversity_reward_applied.us = true;
+  Deno.writeTextFileSync(path, JSON.stringify(result));
+  await refused(send(us, path, friendly), /claims the diversity reward/);
+  assert.deepEqual(us.google.mails, []);
+});
