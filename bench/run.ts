@@ -1,6 +1,6 @@
 /** `deno task bench [AREA...]` prints the figures of docs/performance.md. */
 import { cpus } from "node:os";
-import { textTable } from "../lib/cli/columns.ts";
+import { textTable } from "../lib/platform/text.ts";
 import { grouped } from "../lib/platform/text.ts";
 import type { Figure } from "./support.ts";
 
