@@ -413,7 +413,9 @@ gitTest("git's origin is declared unless repos is set or declare_origin is off",
   const declared = await Promise.all(lines.map(async (line, at) => {
     const config = writeSettings(`${cwd}/${at}`, { "game.toml": `[game]\n${line}` });
     const args = ["play", "--config", config, "--logs", config, "--games", "1", "--json"];
-    return JSON.parse((await gridlock(args, { cwd })).stdout).links.github.gridblue.thief;
+    const { code, stdout, stderr } = await gridlock(args, { cwd });
+    assert.equal(code, 0, stderr);
+    return JSON.parse(stdout).links.github.gridblue.thief;
   }));
   assert.deepEqual(declared, ["https://github.com/team/peer", "https://x.example/ours", ""]);
 });
