@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { advanceScent, cellAt, emptyFrame, pointOf } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
-import { auditSubGame } from "../../lib/league/audit/mod.ts";
+import { auditSubGame, recordOf } from "../../lib/league/audit/mod.ts";
+import { readSide } from "../../lib/league/audit/reading.ts";
 import { pick, seededRandom } from "../../lib/platform/random.ts";
 import { playGame, script, stand } from "../support/games.ts";
 import { assertVerdict, withScent } from "./scenes.ts";
@@ -95,6 +96,14 @@ Deno.test("the first frame of a team's own scent fixes the axis order of its cel
   const fresh = own((_, fresh) => fresh + 1);
   const sent = withScent(police, (frame, at) => fresh(frame, path[at] ?? path[1]));
   assertVerdict(auditSubGame(sent), "verified");
+
+  // Where the scent begins only after the orders have parted, play supports neither.
+  const tardy = withScent(police, (frame, at) => at === 1 ? fresh(frame, path[1]) : null);
+  const readings = readSide(rulesOf(terms), "thief", recordOf(tardy));
+  assert.deepEqual(readings.map(({ swapped, doubtful }) => [swapped, doubtful]), [["cells", true], [
+    null,
+    true,
+  ]]);
 });
 
 Deno.test("scent that stays as it began, or grows where its sender has been, confirms no win", () => {
@@ -115,7 +124,11 @@ Deno.test("a decoy cannot pass for the two deposits of a sender that scented its
     );
     return at + 1 === late ? there.map((value, cell) => Math.max(value, 0.6 * here[cell])) : null;
   };
-  for (const [at, sent] of [...frozen, once].entries()) {
+  const second = (_, at) => {
+    const field = own((_, fresh) => fresh)(emptyFrame(7), PATH[0]);
+    return [field, field.with(cellAt(7, [3, 4]), 1.1)][at];
+  };
+  for (const [at, sent] of [...frozen, once, second].entries()) {
     assert.match(`${auditSubGame(withScent(WON, sent)).verdict.reason}`, /leads away/, `${at}`);
   }
 });

@@ -17,31 +17,27 @@ const NOISE = 0.06;
 /** The first step whose scent no lag and no axis order squares with the path, or null. */
 export function strayStep(rules: Rules, frames: readonly ReadFrame[], path: Path): number | null {
   let explained = 0;
-  for (const startScented of [false, true]) {
-    for (const order of [path, mirrored(rules.size, path)]) {
-      explained = Math.max(explained, framesAlong(rules, frames, order, startScented));
-      if (explained === frames.length) return null;
-    }
+  for (const order of [path, mirrored(rules.size, path)]) {
+    explained = Math.max(explained, framesAlong(rules, frames, order));
+    if (explained === frames.length) return null;
   }
   return frames[explained].step;
 }
 
 /**
- * How many frames from the first can have come from the path, in its own axis order.
- * `startScented`: the player laid a deposit on its start cell before its first move.
+ * How many frames from the first can have come from the path, in its own axis order. The player may
+ * have laid a deposit on its start cell before its first move.
  */
-export function framesAlong(
-  rules: Rules,
-  frames: readonly ReadFrame[],
-  path: Path,
-  startScented = false,
-): number {
-  const byModel = framesOfModel(rules, frames, path, startScented);
-  if (byModel === frames.length) return byModel;
+export function framesAlong(rules: Rules, frames: readonly ReadFrame[], path: Path): number {
+  let explained = 0;
+  for (const startScented of [false, true]) {
+    explained = Math.max(explained, framesOfModel(rules, frames, path, startScented));
+    if (explained === frames.length) return explained;
+  }
   const byRule = USUAL_LAGS.map((lag) =>
-    longestPrefix(frames, (first) => followsOneRule(rules, first, path, lag, startScented))
+    longestPrefix(frames, (first) => followsOneRule(rules, first, path, lag))
   );
-  return Math.max(byModel, ...byRule);
+  return Math.max(explained, ...byRule);
 }
 
 /** Short ones are tried first, since a wrong lag or order soon shows. */
@@ -111,7 +107,6 @@ function followsOneRule(
   frames: readonly ReadFrame[],
   path: Path,
   lag: number,
-  startScented: boolean,
 ): boolean {
   const [{ frame: first }] = frames, background = Math.min(...first);
   // A faint scent gets a finer tolerance, or a whole decoy could hide inside it.
@@ -122,8 +117,8 @@ function followsOneRule(
   for (const { step, frame, previous } of frames) {
     const cell = cellBefore(path, step, lag);
     if (cell === null) break;
-    // Of two deposits in one frame, the nearer gave at least half.
-    const twofold = startScented && frame === first && step <= lag + 1;
+    // It may hold the start cell's deposit too, and the nearer of the two gave at least half.
+    const twofold = frame === first && step <= lag + 1;
     for (let at = 0; at < frame.length; at++) {
       const after = frame[at], before = lastSent[at], [near, far] = offsetOf(size, at, cell);
       ceilings.push({ before: previous[at], after, near, far });
