@@ -98,7 +98,10 @@ async function oneStepSeries(whileWaiting) {
     opponentUrls: { police: urlOf(server.port), thief: urlOf(server.port) },
   }, {
     start: createRuntime,
-    player: Promise.resolve({ learn: ({ finished }) => finished && results.push(finished.result) }),
+    player: Promise.resolve({
+      learn: ({ finished }) => finished && results.push(finished.result),
+      ponder() {},
+    }),
   }).finally(() => server.close());
   await greeted.promise;
   const session = await connect(urlOf(port), 10_000), signature = commitmentTo(terms, "n");
