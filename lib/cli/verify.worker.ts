@@ -1,10 +1,15 @@
+import { parentPort } from "node:worker_threads";
 import type { ListedRun } from "../league/saved/mod.ts";
-import { serveParent } from "../platform/workers.ts";
+import { connectPort } from "../platform/workers.ts";
 import { judgeListed, type SeriesFindings } from "./verify_runs.ts";
 
+for (const name of ["write", "net", "run"] as const) Deno.permissions.revokeSync({ name });
+
 const api = {
-  judge: (runs: readonly ListedRun[]): SeriesFindings[] => runs.flatMap(judgeListed),
+  // From a timer, as Deno reports no overflow of the heap that happens while it handles a message.
+  judge: (runs: readonly ListedRun[]): Promise<SeriesFindings[]> =>
+    new Promise((resolve) => setTimeout(() => resolve(runs.flatMap(judgeListed)))),
 };
 export type VerifyWorker = typeof api;
 
-serveParent(api);
+connectPort(parentPort!, api);

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { basename, join } from "node:path";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
-import { judgeInWorkers } from "../../lib/cli/verify_pool.ts";
 import { archiveSeries } from "../../lib/league/artifacts/mod.ts";
 import { auditLog, judgeFiles } from "../../lib/league/saved/mod.ts";
 import { canonical, spaced } from "../../lib/league/protocol/json.ts";
@@ -301,14 +300,19 @@ Deno.test("a very large log is judged with the rest", async () => {
   assert.deepEqual([code, lines.length, failures(lines)], [0, 900, []]);
 });
 
-Deno.test("a Worker answers a batch whose list of files alone takes 60 MB", async () => {
-  const pattern = Array.from(
-    { length: 3000 },
-    (_, at) => `${at > 0 ? "/" : ""}${at}`.padEnd(20_000, "x"),
-  );
-  const run = [{ prefix: "", stem: "", whole: false, pattern }];
-  const [{ logs }] = await Array.fromAsync(judgeInWorkers([run], 2));
-  assert.equal(logs.filter(({ verdict }) => verdict === "unreadable").length, 3000);
+Deno.test("a batch is judged even if its list of files overflows a Worker, which Deno never reports", async () => {
+  // In a process of its own, which the Workers strip of its permissions, and which must end.
+  const script = `
+    import { judgeInWorkers } from "${import.meta.resolve("../../lib/cli/verify_pool.ts")}";
+    const name = (_, at) => ((at > 0 ? "/" : "") + at).padEnd(20_000, "x");
+    const set = { prefix: "", stem: "", whole: false, pattern: Array.from({ length: 3000 }, name) };
+    for await (const { logs } of judgeInWorkers([[set]], 2, 1000)) console.log(logs.length);`;
+  const { code, stdout } = await new Deno.Command(Deno.execPath(), {
+    args: ["eval", script],
+    env: { NO_COLOR: "1" },
+    signal: AbortSignal.timeout(120_000),
+  }).output();
+  assert.deepEqual([code, new TextDecoder().decode(stdout).trim()], [0, "3000"]);
 });
 
 Deno.test("a series' files named one by one, as by a shell's *, are checked as their folder is", async () => {
