@@ -11,7 +11,7 @@ import { LEAGUE_TERMS as terms, rulesOf } from "../lib/chase/terms.ts";
 import { type Series, writeSeries, writeSubGame } from "../lib/league/artifacts/mod.ts";
 import { auditSubGame, type Evidence } from "../lib/league/audit/mod.ts";
 import { sealTurn } from "../lib/league/protocol/payloads.ts";
-import type { Identity } from "../lib/league/protocol/wire.ts";
+import { bareIdentity } from "../lib/league/protocol/wire.ts";
 import { pick, seededRandom } from "../lib/platform/random.ts";
 import { type Figure, medianOf, timed } from "./support.ts";
 
@@ -85,17 +85,7 @@ function walk(role: Role, subGame: number, seed: number): ReturnType<typeof seal
 }
 
 function writeBothTeams(folder: string, seed: number): void {
-  const identities = TEAMS.map((group_id): Identity => ({
-    group_id,
-    group_name: null,
-    members: [],
-    repos: {},
-    mcp_servers: {},
-    spec: {},
-    llm_model: null,
-    counted_games_played: null,
-    github_commit: null,
-  }));
+  const identities = TEAMS.map(bareIdentity);
   const games = [1, 2, 3, 4, 5, 6].map((number) =>
     byRole("police", walk("police", number, seed), walk("thief", number, seed))
   );

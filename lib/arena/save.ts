@@ -21,7 +21,7 @@ import {
   type SpokenAction,
 } from "../league/protocol/payloads.ts";
 import { gameUidOf, seal, type Sealed } from "../league/protocol/seal.ts";
-import { type Identity, smellGridOf, type Turn } from "../league/protocol/wire.ts";
+import { bareIdentity, type Identity, smellGridOf, type Turn } from "../league/protocol/wire.ts";
 import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
 import { writeAtomically } from "../platform/files.ts";
@@ -46,7 +46,10 @@ export function saveGame(
   game: ArenaGame,
 ): string {
   const names = { police: parse(pairing.police).name, thief: parse(pairing.thief).name };
-  const identities = { police: identity(names, "police"), thief: identity(names, "thief") };
+  const identities = {
+    police: bareIdentity(`${names.police}-police`),
+    thief: bareIdentity(`${names.thief}-thief`),
+  };
   const now = Date.now(), timestamp = new Date(now).toISOString();
   const evidence = evidenceOf(game, terms, identities, timestamp);
   const series: Series = {
@@ -80,20 +83,6 @@ export function saveGame(
     writeAtomically(path, logText(logOf(series, report, summaryOf(series, report))));
   });
   return path;
-}
-
-function identity(names: Pairing, role: Role): Identity {
-  return {
-    group_id: `${names[role]}-${role}`,
-    group_name: null,
-    members: [],
-    repos: {},
-    mcp_servers: {},
-    spec: {},
-    llm_model: null,
-    counted_games_played: null,
-    github_commit: null,
-  };
 }
 
 function writing(folder: string, write: () => void): void {

@@ -2,7 +2,7 @@
 import { rival, type Role } from "../../chase/mod.ts";
 import { isLoopback } from "../../platform/network.ts";
 import { printable } from "../../platform/text.ts";
-import { serveLeague } from "../peer/server.ts";
+import { declaredPaths, serveLeague } from "../peer/server.ts";
 import { connect, HttpError, type ListedTool } from "../peer/session.ts";
 import { type LeagueTool, TOOL_ARGUMENTS } from "../protocol/wire.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -22,7 +22,7 @@ export function listen({ network, team }: Settings): OwnServer {
   const probes = new Set<unknown>();
   let refused = false;
   const onRefusal = (): void => void (refused = true);
-  const paths = Object.values(team.mcp_servers).map((url) => new URL(url).pathname);
+  const paths = declaredPaths(team);
   const serving = serveLeague({ ...network, paths, onRefusal }, (tool, body) => {
     if (tool !== "receive_control") return "This peer is checking its set-up. Try again shortly.";
     probes.add(Object(body).payload);

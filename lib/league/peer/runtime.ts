@@ -13,7 +13,7 @@ import { EventOutOfOrder, Loop, type Ports, type SendResult } from "./loop.ts";
 import { PHASES } from "./machine.ts";
 import { otherProgressPath, type PeerConfig } from "./plan.ts";
 import { seriesOf } from "./series.ts";
-import { serveLeague } from "./server.ts";
+import { declaredPaths, serveLeague } from "./server.ts";
 import { OpponentClient, RefusedCall, Unreachable } from "./session.ts";
 import type { MessageSource, Outgoing, Peer, SeriesOutcome } from "./state.ts";
 import { createTracer, secretHider } from "./trace.ts";
@@ -79,8 +79,7 @@ class RunningPeer {
 
   constructor(private readonly config: PeerConfig, private readonly listener: RuntimeListener) {
     const { folder, opponentUrls, plan: { identity } } = config;
-    const ownUrls = Object.values(identity.mcp_servers);
-    const addresses = [...Object.values(opponentUrls), ...ownUrls];
+    const addresses = [...Object.values(opponentUrls), ...Object.values(identity.mcp_servers)];
     this.#hide = secretHider(addresses);
     const trace = config.trace
       ? createTracer(addresses, (line) => listener([{ kind: "trace", line }]))
@@ -89,7 +88,7 @@ class RunningPeer {
       {
         ...config,
         trace,
-        paths: ownUrls.flatMap((url) => URL.parse(url)?.pathname ?? []),
+        paths: declaredPaths(identity),
         onRefusal: (text) => listener([{ kind: "notice", text: this.#hide(text), refusal: true }]),
         onClosed: (session) => this.round((loop) => loop.sessionClosed(session)),
       },

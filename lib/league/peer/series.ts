@@ -2,7 +2,7 @@
 import type { Series } from "../artifacts/mod.ts";
 import { gameIdOf, gameUidOf } from "../protocol/seal.ts";
 import { aggregateOf, seriesDigest, settledRow, settlementHash } from "../protocol/settlement.ts";
-import type { Identity } from "../protocol/wire.ts";
+import { bareIdentity } from "../protocol/wire.ts";
 import { type Tick, type TimedEvent, turnAway } from "./events.ts";
 import { accept } from "./handshake.ts";
 import { isNamed } from "./opponent.ts";
@@ -23,21 +23,9 @@ import { opensNextSubGame } from "./turns.ts";
 
 const UNTIED_DIGESTS_KEPT = 8;
 
-const NOBODY: Identity = {
-  group_id: "unknown-opponent",
-  group_name: null,
-  members: [],
-  repos: {},
-  mcp_servers: {},
-  llm_model: null,
-  counted_games_played: null,
-  github_commit: null,
-  spec: {},
-};
-
 export function seriesOf(peer: Peer): Series {
   const { identity: ours, terms, gameId, ...plan } = peer.plan;
-  const theirs = peer.opponent ?? { ...NOBODY, group_id: peer.opponentId ?? NOBODY.group_id };
+  const theirs = peer.opponent ?? bareIdentity(peer.opponentId ?? "unknown-opponent");
   const { scoring, gameJson, tokenBudget, counted, beliefLock } = plan, { agreement } = peer;
   const firstMeeting = plan.firstMeeting && !plan.met.includes(theirs.group_id);
   return {

@@ -6,7 +6,7 @@ import {
   Server,
 } from "@modelcontextprotocol/server";
 import { parseExact } from "../protocol/json.ts";
-import { type LeagueTool, RUN_HEADER, TOOL_ARGUMENTS } from "../protocol/wire.ts";
+import { type Identity, type LeagueTool, RUN_HEADER, TOOL_ARGUMENTS } from "../protocol/wire.ts";
 import { VERSION } from "../../platform/version.ts";
 import { NO_SCHEMA_VALIDATOR } from "../../platform/mcp/validator.ts";
 import { type McpSession, SESSION_HEADER, withoutSignal } from "../../platform/mcp/sessions.ts";
@@ -55,6 +55,11 @@ export interface LeagueServerOptions extends Omit<ServeOptions, "openSession" | 
   readonly onRefusal?: (text: string) => void;
   /** Hears that a client has closed its session. */
   readonly onClosed?: (session: string) => void;
+}
+
+/** The paths of the addresses that we declare, which are served besides `/mcp`. */
+export function declaredPaths({ mcp_servers }: Pick<Identity, "mcp_servers">): string[] {
+  return Object.values(mcp_servers).flatMap((url) => URL.parse(url)?.pathname ?? []);
 }
 
 /** Serves the four league tools. */

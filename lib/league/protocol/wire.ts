@@ -33,6 +33,21 @@ export interface Identity {
   readonly spec: Readonly<Record<string, string | number | null>>;
 }
 
+/** A team of which nothing is known but its id. */
+export function bareIdentity(groupId: string): Identity {
+  return {
+    group_id: groupId,
+    group_name: null,
+    members: [],
+    repos: {},
+    mcp_servers: {},
+    llm_model: null,
+    counted_games_played: null,
+    github_commit: null,
+    spec: {},
+  };
+}
+
 /** With an offset and not `Z`, which Python before 3.11 cannot read. */
 export function isoTime(epochMs: number): string {
   return new Date(epochMs).toISOString().replace("Z", "+00:00");
