@@ -9,9 +9,9 @@ import {
   withBarrier,
 } from "../lib/chase/mod.ts";
 import type { BrainFactory, View } from "../lib/engine/brain.ts";
-import { bestOf, moveTo, reachOf } from "../lib/engine/brains/judgement.ts";
 import { solverPolice } from "../lib/engine/brains/police.ts";
-import { positionKey } from "../lib/engine/solver/position.ts";
+import { moveTo, positionKey, reachOf } from "../lib/engine/position.ts";
+import { bestOf } from "../lib/engine/search/mod.ts";
 
 /** The positions that one plan may look at. */
 const MAX_POSITIONS = 60_000;

@@ -1,7 +1,7 @@
 /** Whether any thief could outlast a police that always answers a position in the same way. */
 import { type Action, emptyFrame, type Game, newGame, play, type Rules } from "../lib/chase/mod.ts";
 import type { Brain } from "../lib/engine/brain.ts";
-import { moveTo, reachOf } from "../lib/engine/brains/judgement.ts";
+import { moveTo, reachOf } from "../lib/engine/position.ts";
 
 /** The police is taken not to look at the clock until this few steps are left. */
 const ENDGAME = 5;

@@ -16,18 +16,9 @@ import {
 import { LEAGUE_TERMS } from "../chase/terms.ts";
 import type { Random } from "../platform/random.ts";
 import type { Belief, PastGame, Signal, View } from "./brain.ts";
-import {
-  type City,
-  compose,
-  findingOf,
-  type HintStyle,
-  type Honesty,
-  readHint,
-  type Speech,
-  tested,
-  trustIn,
-  UNTESTED,
-} from "./hints/mod.ts";
+import { type City, readHint } from "./hints/reading.ts";
+import { findingOf, type Honesty, tested, trustIn, UNTESTED } from "./hints/trust.ts";
+import { compose, type HintStyle, type Speech } from "./hints/writing.ts";
 import { type OpponentRecord, STRANGER, Tracker } from "./tracker/mod.ts";
 
 /** What carries over from one sub-game to the next, such as both sides' record of hints. */

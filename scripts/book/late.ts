@@ -4,6 +4,7 @@
  * the net would do where they went badly.
  */
 import type { Action, Cell } from "../../lib/chase/mod.ts";
+import { middleOf } from "../../lib/engine/position.ts";
 import { bestMix, drawFrom, quickestValues } from "../../lib/engine/solver/action_values.ts";
 import { has, NONE } from "../../lib/engine/solver/bitboards.ts";
 import { usualStart } from "../../lib/engine/solver/book.ts";
@@ -11,7 +12,6 @@ import {
   diagramOf,
   type Family,
   listedFamily,
-  middleOf,
   wallFamily,
 } from "../../lib/engine/solver/families.ts";
 import { LateTables } from "../../lib/engine/solver/late.ts";

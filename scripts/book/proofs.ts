@@ -1,8 +1,8 @@
 /** Finds the barrier sets that proofs need, on the league's least quota. */
 import type { Cell } from "../../lib/chase/mod.ts";
+import { symmetriesOf } from "../../lib/engine/position.ts";
 import { usualStart } from "../../lib/engine/solver/book.ts";
 import { listedFamily } from "../../lib/engine/solver/families.ts";
-import { symmetriesOf } from "../../lib/engine/solver/position.ts";
 import type { Region } from "../../lib/engine/solver/regions.ts";
 import { diagramsOf, GuidedSearch } from "../../lib/engine/solver/solve.ts";
 import { CaptureTables } from "../../lib/engine/solver/tables.ts";

@@ -1,8 +1,9 @@
 /** Trains the value net by self-play, with temporal differences. */
 import type { Cell, Role } from "../../lib/chase/mod.ts";
+import { middleOf } from "../../lib/engine/position.ts";
 import { has } from "../../lib/engine/solver/bitboards.ts";
 import { usualStart } from "../../lib/engine/solver/book.ts";
-import { freeFamily, middleOf } from "../../lib/engine/solver/families.ts";
+import { freeFamily } from "../../lib/engine/solver/families.ts";
 import { type Region, Regions } from "../../lib/engine/solver/regions.ts";
 import {
   DISCOUNT,

@@ -14,7 +14,7 @@ import {
 } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
 import { PLAIN_SENDER, Player } from "../../lib/engine/player.ts";
-import { mirror } from "../../lib/engine/tracker/scent.ts";
+import { mirror } from "../../lib/engine/position.ts";
 import { frameOf } from "../../lib/league/protocol/wire.ts";
 import { pick, seededRandom } from "../../lib/platform/random.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";

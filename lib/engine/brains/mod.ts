@@ -5,15 +5,19 @@ import { nearMiss } from "../../platform/spelling.ts";
 import { printable } from "../../platform/text.ts";
 import type { Brain, BrainContext, BrainFactory, GameContext } from "../brain.ts";
 import { Engine } from "../solver/mod.ts";
-import { aimless, evader, greedy, openspace, safeWalker } from "./baselines.ts";
 import { lookaheadPolice } from "./planner.ts";
 import { halver, solverPolice } from "./police.ts";
 import {
+  aimless,
   alphaBetaThief,
   architect,
   erring,
+  evader,
   fixedDepthPolice,
-  repeater,
+  greedy,
+  openspace,
+  repeating,
+  safeWalker,
   sitter,
   trapper,
   wallBuilder,
@@ -75,7 +79,9 @@ export const BRAINS: readonly BuiltInBrain[] = [
     police: halver,
   }),
   builtIn("sitter", "Walks to one cell for the whole series, and stays there", { thief: sitter }),
-  builtIn("repeater", "Walks its last sub-game's path again while it can", { thief: repeater }),
+  builtIn("repeater", "Walks its last sub-game's path again while it can", {
+    thief: repeating(openspace),
+  }),
   builtIn("planner", "The solver without its proofs: plans against the thief's habits", {
     police: lookaheadPolice,
   }),

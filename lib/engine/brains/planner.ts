@@ -1,6 +1,7 @@
 /** The police for positions without a proof. */
 import { type Action, barriersLeft, type Board, type Cell } from "../../chase/mod.ts";
 import type { BrainFactory, View } from "../brain.ts";
+import { moveTo, sameAction } from "../position.ts";
 import { BARRIER_KEYS, POLICE_KEYS, THIEF_KEYS } from "../search/alphabeta.ts";
 import {
   byConfinement,
@@ -8,9 +9,11 @@ import {
   CELL_WORTH,
   EFFORT_PER_MS,
   Field,
+  forcesCapture,
   rank,
+  topAction,
+  type Weights,
 } from "../search/mod.ts";
-import { forcesCapture, moveTo, sameAction, topAction } from "./judgement.ts";
 
 /** The police plans against one cell only when it is this sure of it. */
 const IN_SIGHT = 0.9;
@@ -193,15 +196,8 @@ function lineTo(node: Node): Exchange[] {
   return node.parent === null ? [] : [...lineTo(node.parent), node];
 }
 
-/** A rule-of-thumb thief: what it looks for in its next cell, as a weight for each measure. */
-interface Habit {
-  /** Cells within three steps. */
-  readonly room: number;
-  /** Cells that it would reach before the police. */
-  readonly territory: number;
-  /** Steps from the police. */
-  readonly distance: number;
-}
+/** A rule-of-thumb thief: what it looks for in its next cell. */
+type Habit = Required<Omit<Weights, "exits">>;
 
 /** The habits that the police can recognise, the hardest to catch first. */
 export const HABITS: readonly Habit[] = [

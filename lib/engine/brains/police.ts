@@ -3,6 +3,8 @@ import { type Action, distancesFrom } from "../../chase/mod.ts";
 import { pick } from "../../platform/random.ts";
 import { sum } from "../../platform/statistics.ts";
 import type { BrainContext, BrainFactory, View } from "../brain.ts";
+import { reachOf } from "../position.ts";
+import { assuming } from "../search/mod.ts";
 import {
   type ActionValue,
   bestMix,
@@ -13,10 +15,9 @@ import {
   provedValues,
   quickestValues,
 } from "../solver/action_values.ts";
-import type { Engine, Line } from "../solver/mod.ts";
-import { LARGEST_LIVE_BOARD } from "../solver/proof.ts";
+import type { Engine } from "../solver/mod.ts";
+import { LARGEST_LIVE_BOARD, type Line } from "../solver/proof.ts";
 import { LARGEST_NET_BOARD } from "../solver/value_net.ts";
-import { reachOf } from "./judgement.ts";
 import { lookaheadPolice } from "./planner.ts";
 import { BlindSearch, fleeingThief, isSilent, scentless } from "./police_blind.ts";
 
@@ -36,9 +37,7 @@ function inSight({ belief: { scent, certain, likeliest } }: View): boolean {
 function withBestGuess(view: View): View {
   const { chances, scent, likeliest } = view.belief;
   const guess = scent?.lastSeen ?? (view.heard.every(scentless) ? fleeingThief(view) : null);
-  const cell = guess !== null && chances[guess] > 0 ? guess : likeliest;
-  const belief = { chances: chances.map((_, at) => +(at === cell)), likeliest: cell };
-  return { ...view, belief: { ...belief, certain: true, scent: null } };
+  return assuming(view, guess !== null && chances[guess] > 0 ? guess : likeliest);
 }
 
 /** Where the solver has nothing to offer, it looks ahead like any other police. */
@@ -50,12 +49,8 @@ export const solverPolice: BrainFactory = (context) => {
   function provedLine(view: View): Line | null {
     const { rules, step, board, cell, belief } = view;
     if (!belief.certain && !inSight(view)) return null;
-    return proof.quickLine(
-      board,
-      cell,
-      belief.likeliest,
-      inSight(view) ? rules.maxSteps - step : 1,
-    );
+    const within = inSight(view) ? rules.maxSteps - step : 1;
+    return proof.quickLine(board, cell, belief.likeliest, within);
   }
 
   return {

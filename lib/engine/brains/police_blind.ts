@@ -7,16 +7,14 @@ import {
   distancesFrom,
   emptyBoard,
   type Rules,
-  withBarrier,
 } from "../../chase/mod.ts";
 import { pick } from "../../platform/random.ts";
 import type { BrainContext, PastGame, Signal, View } from "../brain.ts";
+import { boardAfter, gameKey, reachOf, sameAction, sameStart, stepTowards } from "../position.ts";
 import { blindPlansFor } from "../solver/book.ts";
 import { longestWallProof } from "../solver/families.ts";
-import { gameKey, startKey } from "../solver/position.ts";
 import { LARGEST_LIVE_BOARD } from "../solver/proof.ts";
 import { planSweep, Sweeper, usefulActions } from "../solver/sweep.ts";
-import { reachOf, sameAction, stepTowards } from "./judgement.ts";
 
 /** Scent can be two steps late, so only a third turn without any shows that none is coming. */
 const SILENT_TURNS = 3;
@@ -50,10 +48,10 @@ function agree(one: Plan, other: Plan): boolean {
 /** Whether a plan catches a thief that keeps to `path`, before a barrier could turn it aside. */
 function catches({ size }: Rules, plan: Plan, path: Plan): boolean {
   let board = emptyBoard(size);
-  for (const [at, { kind, cell }] of plan.slice(0, path.length).entries()) {
+  for (const [at, action] of plan.slice(0, path.length).entries()) {
     if (board.barriers.includes(path[at].cell)) return false;
-    if (kind === "barrier") board = withBarrier(board, cell);
-    if (captureOf(board, path[at].cell, cell) !== null) return true;
+    board = boardAfter(board, action);
+    if (captureOf(board, path[at].cell, action.cell) !== null) return true;
   }
   return false;
 }
@@ -68,7 +66,7 @@ export function fleeingThief({ rules: { size, start }, played }: View): Cell | n
   for (const action of played) {
     thief = flee();
     police = cellAfter(police, action);
-    if (action.kind === "barrier") board = withBarrier(board, action.cell);
+    board = boardAfter(board, action);
     if (captureOf(board, thief, action.cell) !== null) return null;
   }
   return flee();
@@ -116,9 +114,7 @@ export class BlindSearch {
     const asPolice = context.memory.filter(({ role }) => role === "police");
     this.#context = context;
     this.#scentIsForged = context.memory.some((game) => game.forgedScent && !game.earlierSeries);
-    this.#games = asPolice.filter((game) =>
-      wasBlind(game) && startKey(game.rules) === startKey(context.rules)
-    );
+    this.#games = asPolice.filter((game) => wasBlind(game) && sameStart(game.rules, context.rules));
     const last = asPolice.findLast(({ earlierSeries }) => !earlierSeries);
     this.expected = this.#scentIsForged || last !== undefined && wasBlind(last);
   }
@@ -173,7 +169,7 @@ export class BlindSearch {
       return [...played, ...usefulActions(sweeper, now, planSweep(sweeper, now, width))];
     }
     if (engine.blindPlans.size >= MAX_REMEMBERED) engine.blindPlans.clear();
-    const key = JSON.stringify([gameKey(rules), startKey(rules), width, played]);
+    const key = JSON.stringify([gameKey(rules), start, width, played]);
     return engine.blindPlans.getOrInsertComputed(key, () => {
       const sweeper = new Sweeper(proof, played.length + moves);
       const opening = sweeper.begin(emptyBoard(size), start.police, start.thief);

@@ -1,4 +1,4 @@
-/** Opponents in the manner of student programs: each is the same program all through a series. */
+/** Baselines, and opponents in the manner of student programs. Each is one program all series. */
 import {
   type Action,
   actionsOf,
@@ -6,23 +6,91 @@ import {
   type Board,
   type Cell,
   cellAfter,
+  distancesFrom,
   emptyBoard,
   isBarrier,
 } from "../../chase/mod.ts";
-import { type Random, seededRandom } from "../../platform/random.ts";
+import { pick, type Random, seededRandom } from "../../platform/random.ts";
 import type { BrainFactory, View } from "../brain.ts";
-import { byTerritory, CELL_WORTH, type Evaluation, Field, rank } from "../search/mod.ts";
-import { openspace } from "./baselines.ts";
+import { middleOf, moveTo, reachOf, stepTowards } from "../position.ts";
 import {
   bestOf,
+  CELL_WORTH,
+  Field,
   forcesCapture,
-  meanDistance,
-  moveTo,
-  pounce,
-  reachOf,
-  stepTowards,
+  rank,
   topAction,
-} from "./judgement.ts";
+  weighing,
+} from "../search/mod.ts";
+
+/** The thief's destinations with the least chance of being in the police's reach. */
+function safestCells({ board, belief: { chances }, cell: from }: View): Cell[] {
+  const cells = reachOf(board, from);
+  const risks = cells.map((cell) =>
+    board.exits[cell].reduce((risk, exit) => risk + chances[exit], chances[cell])
+  );
+  const least = Math.min(...risks);
+  return cells.filter((_, index) => risks[index] <= least + 1e-9);
+}
+
+/** The mean walking distance from `cell` to the opponent; a cut-off cell counts as just far. */
+function meanDistance({ board, belief }: View, cell: Cell): number {
+  const far = belief.chances.length;
+  if (belief.certain) return Math.min(far, distancesFrom(board, belief.likeliest)[cell]);
+  const distances = distancesFrom(board, cell);
+  return belief.chances.reduce((sum, chance, at) => sum + chance * Math.min(far, distances[at]), 0);
+}
+
+/** The police's step onto the likeliest cell in its reach, if that is as likely as not. */
+function pounce({ board, belief, cell }: View): Action | null {
+  const { chances } = belief;
+  const target = reachOf(board, cell).reduce((a, b) => chances[b] > chances[a] ? b : a);
+  return chances[target] >= 0.5 ? moveTo(target) : null;
+}
+
+/** Either role: the police walks towards the thief's likeliest cell, the thief away from its. */
+export const greedy: BrainFactory = ({ random }) => ({
+  choose({ role, board, cell, belief }) {
+    const distances = distancesFrom(board, belief.likeliest);
+    const sign = role === "thief" ? 1 : -1;
+    return moveTo(bestOf(random, reachOf(board, cell), (to) => sign * distances[to]));
+  },
+});
+
+/** Either role: any legal action, each as likely as the others. */
+export const aimless: BrainFactory = ({ random }) => ({
+  choose: ({ rules, board, role, cell }) => pick(random, actionsOf(rules, board, role, cell)),
+});
+
+/** A thief that picks evenly among the cells out of the police's reach. */
+export const safeWalker: BrainFactory = ({ random }) => ({
+  choose: (view) => moveTo(pick(random, safestCells(view))),
+});
+
+/** A thief that takes the cell that scores most, of those out of the police's reach. */
+function safeThief(score: (view: View, field: Field, cell: Cell) => number): BrainFactory {
+  return ({ random }) => ({
+    choose(view) {
+      const field = new Field(view.board);
+      return moveTo(bestOf(random, safestCells(view), (cell) => {
+        field.survey(view.belief.likeliest, cell);
+        return score(view, field, cell);
+      }));
+    },
+  });
+}
+
+export const evader: BrainFactory = safeThief((_, field, cell) =>
+  CELL_WORTH * field.territory + field.exits(cell)
+);
+
+/** A thief that values room above distance, since far corners are where thieves get sealed in. */
+export const openspace: BrainFactory = safeThief((view, field, cell) => {
+  const cutOff = field.distance < 0;
+  const deadEnd = field.exits(cell) <= 1;
+  return (cutOff ? 100 : 0) + field.room(view.belief.likeliest, cell, 3) + field.territory / 10 +
+    Math.min(4, meanDistance(view, cell)) / 2 - (deadEnd ? 10 : 0);
+});
 
 /**
  * A police that walls the middle row or column, closes it on the thief's side, and then searches
@@ -31,7 +99,12 @@ import {
 export function wallBuilder(rounds: number): BrainFactory {
   return ({ rules: { size }, budgetMs, seriesSeed }) => {
     const random = seededRandom(seriesSeed), across = random() < 0.5;
-    const evaluate = randomEvaluation(random), barrierWorth = upTo(random, 8);
+    const evaluate = weighing({
+      territory: 4 + upTo(random, 10),
+      distance: upTo(random, 6),
+      exits: upTo(random, 10),
+    });
+    const barrierWorth = upTo(random, 8);
     const ties = new Map(
       ["move", "barrier"].flatMap((kind) =>
         [0, 1, -1, size, -size].map((offset) => [`${kind} ${offset}`, random()])
@@ -44,7 +117,7 @@ export function wallBuilder(rounds: number): BrainFactory {
       return options.filter(({ score }) => score === options[0].score)
         .map(({ action }) => action).sort((a, b) => order(a) - order(b))[0];
     }
-    return { choose: (view) => pounce(view, 0.5) ?? extendWall(view, across) ?? search(view) };
+    return { choose: (view) => pounce(view) ?? extendWall(view, across) ?? search(view) };
   };
 }
 
@@ -52,18 +125,9 @@ function upTo(random: Random, most: number): number {
   return Math.floor(random() * (most + 1));
 }
 
-function randomEvaluation(random: Random): Evaluation {
-  const territory = 4 + upTo(random, 10), distance = upTo(random, 6), exits = upTo(random, 10);
-  return (field, police, thief) => {
-    const plain = byTerritory(field, police, thief);
-    if (field.distance < 0) return plain;
-    return territory * field.territory + distance * field.distance + exits * field.exits(thief);
-  };
-}
-
 /** The next step of building the wall, or null if it stands or cannot be finished. */
 function extendWall({ rules, board, cell, belief }: View, across: boolean): Action | null {
-  const { size } = rules, middle = size >> 1;
+  const { size } = rules, middle = middleOf(size);
   const cellAt = (along: number, side: number): Cell =>
     across ? side * size + along : along * size + side;
   const sideOf = (at: Cell): number => across ? Math.floor(at / size) : at % size;
@@ -100,8 +164,6 @@ export function repeating(first: BrainFactory): BrainFactory {
   };
 }
 
-export const repeater: BrainFactory = repeating(openspace);
-
 /** `sound`, but with `rate` of its moves left to `slip`. */
 export function erring(sound: BrainFactory, slip: BrainFactory, rate: number): BrainFactory {
   return (context) => {
@@ -109,8 +171,6 @@ export function erring(sound: BrainFactory, slip: BrainFactory, rate: number): B
     return { choose: (view) => (context.random() < rate ? sometimes : usually).choose(view) };
   };
 }
-
-/** Police that follow rules of thumb and look one exchange ahead. */
 
 /** Barriers that the architect keeps for the last third of the game. */
 const RESERVE = 3;
@@ -146,7 +206,7 @@ function anchors({ size, barriers }: Board, cell: Cell): number {
 
 /** Herds the thief towards a corner, then walls its exits one by one. */
 export const trapper: BrainFactory = ({ random }) => ({
-  choose: (view) => pounce(view, 0.5) ?? sealExit(view) ?? herd(view, random),
+  choose: (view) => pounce(view) ?? sealExit(view) ?? herd(view, random),
 });
 
 /** The step that leaves the thief's best reply the least territory. */

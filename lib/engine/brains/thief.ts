@@ -1,8 +1,10 @@
 /** The `solver` thief: which of its methods a turn calls for. */
-import { type Action, type Cell, cellAfter, emptyFrame, withBarrier } from "../../chase/mod.ts";
+import { type Action, type Cell, cellAfter } from "../../chase/mod.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { sum } from "../../platform/statistics.ts";
 import type { Brain, BrainContext, BrainFactory, PastGame, View } from "../brain.ts";
+import { boardAfter, moveTo } from "../position.ts";
+import { assuming } from "../search/mod.ts";
 import { HabitFilter, learn, type Particle, VAGUE } from "../thief/habits.ts";
 import { lagOf, safestMove } from "../thief/hidden.ts";
 import { type Decision, decisionsIn, Precedents, repeatedMove } from "../thief/history.ts";
@@ -10,7 +12,6 @@ import { roomiestMove } from "../thief/in_sight.ts";
 import { Mazes } from "../thief/police_models.ts";
 import { resistanceOf } from "../thief/resistance.ts";
 import { isEnclosed, isWalledIn, LineFinder } from "../thief/walled_in.ts";
-import { moveTo } from "./judgement.ts";
 
 /** Older sub-games add little, and each takes time to go through. */
 const GAMES_RECALLED = 6;
@@ -69,7 +70,7 @@ class Thief implements Brain {
     this.#twin ??= new Thief({ ...this.#context, random: seededRandom(0) });
     this.#twin.#inSight({
       ...view,
-      board: barrier === null ? board : withBarrier(board, barrier),
+      board: boardAfter(board, action),
       belief: { ...belief, certain: false },
       heard: [...heard, { scent: null, hint: "", barrier, claim: null }],
     }, cellAfter(belief.likeliest, action));
@@ -97,11 +98,8 @@ class Thief implements Brain {
   }
 
   #inSight(view: View, police: Cell): Cell {
-    const { board, belief, rules } = view, mazes = this.#mazes;
-    const chances = emptyFrame(rules.size).with(police, 1);
-    const seen = belief.certain
-      ? view
-      : { ...view, belief: { ...belief, chances, likeliest: police, certain: true } };
+    const { board, belief } = view, mazes = this.#mazes;
+    const seen = belief.certain ? view : assuming(view, police);
     return roomiestMove(this.#context, seen, {
       linesAbove: (chance) =>
         isWalledIn(board, police, this.#isBuilder)

@@ -1,5 +1,4 @@
 /** Hints: reading them, judging the speaker's honesty, and writing our own. */
-export type { City } from "./places.ts";
 export * from "./reading.ts";
 export * from "./trust.ts";
 export * from "./writing.ts";

@@ -2,8 +2,14 @@
 import type { Cell, Role } from "../../chase/mod.ts";
 import type { Intent } from "../../chase/terms.ts";
 import { pick, type Random } from "../../platform/random.ts";
-import { type City, type District, DISTRICT_COUNT, districtOf, namesOf } from "./places.ts";
-import { hintWasTrue } from "./reading.ts";
+import {
+  type City,
+  type District,
+  DISTRICT_COUNT,
+  districtOf,
+  hintWasTrue,
+  namesOf,
+} from "./reading.ts";
 
 /** `banked` is how Gridlock talks; the others are sparring styles for the arena. */
 export type HintStyle = "banked" | "honest" | "liar";
@@ -11,8 +17,6 @@ export type HintStyle = "banked" | "honest" | "liar";
 export interface Speech {
   readonly text: string;
   readonly intent: Intent;
-  /** The place that the text names, or null for small talk. A rewording has to keep it. */
-  readonly place: string | null;
 }
 
 /** The turn that a hint goes with. */
@@ -38,7 +42,7 @@ export function compose(random: Random, style: HintStyle, context: HintContext):
   const place = district === null ? null : pick(random, namesOf(city, district));
   const text = phrase(random, role, place, maxWords);
   const intent = hintWasTrue(text, city, cell, cell) === false ? "lie" : "truth";
-  return { text, intent, place: text === "" ? null : place };
+  return { text, intent };
 }
 
 function districtToName(random: Random, style: HintStyle, context: HintContext): District | null {

@@ -181,5 +181,28 @@ export const byConfinement: Evaluation = (field, police, thief) => {
   return 2 * field.room(police, thief, 7) + 3 * field.territory + 10 * field.distance;
 };
 
+/** What each measure of a thief's position is worth. One that is left out is worth nothing. */
+export interface Weights {
+  /** The cells that it reaches first, those within three steps of it, and its exits. */
+  readonly territory?: number;
+  readonly room?: number;
+  readonly exits?: number;
+  /** The steps between the two. */
+  readonly distance?: number;
+}
+
+/** The evaluation of most student programs. `cutOff` is for a thief that is out of reach for good. */
+export function weighing(
+  { territory = 0, room = 0, exits = 0, distance = 0 }: Weights,
+  cutOff?: number,
+): Evaluation {
+  return (field, police, thief) => {
+    field.survey(police, thief);
+    if (field.distance < 0) return cutOff ?? cutOffWorth(field);
+    return territory * field.territory + distance * field.distance + exits * field.exits(thief) +
+      (room > 0 ? room * field.room(police, thief, 3) : 0);
+  };
+}
+
 /** For a search that asks only whether capture can be forced. */
 export const bySurvival: Evaluation = () => 0;

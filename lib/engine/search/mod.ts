@@ -1,10 +1,17 @@
 /** Looks ahead from a player's view, for the thief and for a police without a proof. */
-import { type Action, actionsOf, barriersLeft, type Cell, distancesFrom } from "../../chase/mod.ts";
+import {
+  type Action,
+  actionsOf,
+  barriersLeft,
+  type Cell,
+  distancesFrom,
+  emptyFrame,
+} from "../../chase/mod.ts";
+import type { Random } from "../../platform/random.ts";
 import type { View } from "../brain.ts";
 import { AlphaBeta, MAX_ROUNDS, type Safety } from "./alphabeta.ts";
 import { byTerritory, CELL_WORTH, type Evaluation } from "./field.ts";
 
-export { AlphaBeta };
 export * from "./field.ts";
 
 /** About half of what a laptop does in a millisecond, so that a budget holds on a slow machine. */
@@ -97,6 +104,12 @@ export function rank(view: View, limits: Limits, enough?: (ranking: Ranking) => 
   return ranking;
 }
 
+/** The view as if the opponent were known to stand on `cell`. */
+export function assuming(view: View, cell: Cell): View {
+  const chances = emptyFrame(view.rules.size).with(cell, 1);
+  return { ...view, belief: { chances, likeliest: cell, certain: true, scent: null } };
+}
+
 /** The opponent's cells that matter most: the likely ones, and of those the near ones. */
 function guessesFrom({ belief, board, cell: own }: View): Guess[] {
   if (belief.certain) return [{ cell: belief.likeliest, chance: 1 }];
@@ -112,4 +125,25 @@ function guessesFrom({ belief, board, cell: own }: View): Guess[] {
     covered += guess.chance;
   }
   return guesses.map(({ cell, chance }) => ({ cell, chance: chance / covered }));
+}
+
+/** The item with the highest score. Equals have equal chances. */
+export function bestOf<T>(random: Random, items: readonly T[], score: (item: T) => number): T {
+  let best = items[0], highest = -Infinity, ties = 0;
+  for (const item of items) {
+    const value = score(item);
+    if (value < highest) continue;
+    ties = value > highest ? 1 : ties + 1;
+    highest = value;
+    if (ties === 1 || random() * ties < 1) best = item;
+  }
+  return best;
+}
+
+export function topAction(random: Random, { options }: Ranking): Action {
+  return bestOf(random, options, (option) => option.score).action;
+}
+
+export function forcesCapture({ options }: Ranking): boolean {
+  return options[0].capture > 0.999;
 }

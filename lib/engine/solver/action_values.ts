@@ -7,9 +7,9 @@ import {
   type Cell,
   cellAfter,
   type Rules,
-  withBarrier,
 } from "../../chase/mod.ts";
 import type { Random } from "../../platform/random.ts";
+import { boardAfter } from "../position.ts";
 import { has } from "./bitboards.ts";
 import { freeFamily } from "./families.ts";
 import { MatrixGame, MAX_COLUMNS } from "./matrix_game.ts";
@@ -99,22 +99,18 @@ export function provedValues(
   return merged(
     actionsOf(proof.rules, board, "police", police).flatMap((action) => {
       const walls = action.kind === "barrier";
-      const after = walls ? withBarrier(board, action.cell) : board;
+      const after = boardAfter(board, action);
       return lookups.map(({ tables, symmetry: { to }, region, horizon }) => {
         const { regions } = tables, target = to[action.cell];
         const inFamily = !walls || regions.isSite(region, target);
         const next = walls && inFamily ? regions.after(region, to[police], target) : region;
+        const standing = to[cellAfter(police, action)];
         const worth = to.map(() => 0);
         for (const thief of suspects) {
           if (captureOf(after, thief, action.cell) !== null) worth[thief] = 1;
           else if (inFamily) {
             const within = Math.min(horizon, moves - 1);
-            const needed = tables.movesToCatch(
-              next,
-              walls ? to[police] : target,
-              to[thief],
-              within,
-            );
+            const needed = tables.movesToCatch(next, standing, to[thief], within);
             if (needed !== null) worth[thief] = discount ** needed;
           }
         }
@@ -132,10 +128,10 @@ export function guessedValues(
   police: Cell,
   suspects: readonly Cell[],
 ): ActionValue[] {
-  const regions = new Regions(freeFamily(rules.size, Infinity)),
-    rater = new MoveRater(net, regions);
+  const regions = new Regions(freeFamily(rules.size, Infinity));
+  const rater = new MoveRater(net, regions);
   const [stay, ...others] = actionsOf(rules, board, "police", police).map((action) => {
-    const after = action.kind === "barrier" ? withBarrier(board, action.cell) : board;
+    const after = boardAfter(board, action);
     const cell = cellAfter(police, action), open = regions.reach(after.barriers, cell);
     const region = regions.enter(open, barriersLeft(rules, after));
     const worth = board.exits.map(() => 0);

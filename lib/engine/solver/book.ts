@@ -1,13 +1,12 @@
 /** What took minutes to find, for each board size. `deno task book` finds it anew. */
 import type { Action, Rules } from "../../chase/mod.ts";
+import { middleOf, symmetriesOf, turnedBack } from "../position.ts";
+import { ValueNet } from "./value_net.ts";
 import seven from "./book/7x7.json" with { type: "json" };
 import eight from "./book/8x8.json" with { type: "json" };
 import nine from "./book/9x9.json" with { type: "json" };
 import ten from "./book/10x10.json" with { type: "json" };
 import weights from "./book/net.json" with { type: "json" };
-import { middleOf } from "./families.ts";
-import { symmetriesOf, turnedBack } from "./position.ts";
-import { ValueNet } from "./value_net.ts";
 
 /**
  * Barrier sets are diagrams, as `listedFamily` reads them. They only say what is worth solving:

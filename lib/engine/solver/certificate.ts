@@ -14,7 +14,7 @@ import {
   type Rules,
 } from "../../chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../chase/terms.ts";
-import { positionKey } from "./position.ts";
+import { positionKey } from "../position.ts";
 import type { Solution } from "./solve.ts";
 
 const point = z.tuple([z.int().nonnegative(), z.int().nonnegative()]).readonly();

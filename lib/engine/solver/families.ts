@@ -3,6 +3,7 @@
  * within a family is a proof, and finding none proves nothing.
  */
 import type { Cell } from "../../chase/mod.ts";
+import { middleOf } from "../position.ts";
 import { add, type Bitboards, bitboardsOf, has } from "./bitboards.ts";
 
 /** The methods take the cells that the police can reach, as a set. */
@@ -19,10 +20,6 @@ export interface Family {
 /** A capture behind one wall takes no more police moves than this. */
 export function longestWallProof(size: number): number {
   return 5 * size;
-}
-
-export function middleOf(size: number): number {
-  return Math.floor(size / 2);
 }
 
 /** Up to `spare` barriers anywhere. */

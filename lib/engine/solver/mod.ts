@@ -1,14 +1,13 @@
 /** Proves forced captures, and rates actions against a thief that is out of sight. */
 import { type Action, type Board, type Cell, emptyBoard, type Rules } from "../../chase/mod.ts";
+import { gameKey, reachOf, turnedBack } from "../position.ts";
 import { type ActionValue, bestMix, merged } from "./action_values.ts";
 import { bookFor, bookNet } from "./book.ts";
 import { longestWallProof } from "./families.ts";
 import { LateTables } from "./late.ts";
-import { gameKey, turnedBack } from "./position.ts";
 import { familyOf, LARGEST_LIVE_BOARD, Proof, turnedRegions } from "./proof.ts";
 import type { ValueNet } from "./value_net.ts";
 
-export type { Line } from "./proof.ts";
 export type { Proof };
 
 /** Positions that the police did not choose add regions, so the late tables may be begun anew. */
@@ -88,7 +87,6 @@ export class Engine {
     const { size, start, maxSteps } = rules, board = emptyBoard(size);
     const moves = Math.min(maxSteps - 1, this.lateHorizon(rules));
     const values = this.lateValues(rules, board, start.police)(moves);
-    const cells = [start.thief, ...board.exits[start.thief]];
-    return values.length === 0 ? null : bestMix(values, cells).guarantee;
+    return values.length === 0 ? null : bestMix(values, reachOf(board, start.thief)).guarantee;
   }
 }

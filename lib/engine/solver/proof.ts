@@ -9,21 +9,23 @@ import {
   UNREACHABLE,
 } from "../../chase/mod.ts";
 import {
+  middleOf,
+  positionKey,
+  reachOf,
+  regionSize,
+  symmetriesOf,
+  type Symmetry,
+  turnedBack,
+  wallDirections,
+} from "../position.ts";
+import {
   type Family,
   freeFamily,
   halvingFamily,
   listedFamily,
   longestWallProof,
-  middleOf,
   wallFamily,
 } from "./families.ts";
-import {
-  positionKey,
-  symmetriesOf,
-  type Symmetry,
-  turnedBack,
-  wallDirections,
-} from "./position.ts";
 import type { Region, Regions } from "./regions.ts";
 import { CaptureTables } from "./tables.ts";
 
@@ -151,7 +153,7 @@ export class Proof {
   /** The longest line that the thief's first move can lead to; null unless each has one. */
   opening(rules: Rules = this.rules): Line | null {
     const { size, start: { police, thief }, maxSteps } = rules, board = emptyBoard(size);
-    const lines = [thief, ...board.exits[thief]].map((cell) =>
+    const lines = reachOf(board, thief).map((cell) =>
       this.quickLine(board, police, cell, maxSteps - 1)
     );
     if (!lines.every((line) => line !== null)) return null;
@@ -219,8 +221,7 @@ export class Proof {
 function horizonOf(method: Method, board: Board, police: Cell): number {
   if (method === "halving") return HALVING_MOVES * board.size;
   if (method !== "free") return longestWallProof(board.size);
-  const room = distancesFrom(board, police).filter((steps) => steps !== UNREACHABLE).length;
-  return room <= FREE.smallRegion ? FREE.movesInSmallRegion : FREE.moves;
+  return regionSize(board, police) <= FREE.smallRegion ? FREE.movesInSmallRegion : FREE.moves;
 }
 
 /** The directions of the walls that are worth going on with: the most advanced, and any finished. */

@@ -1,18 +1,16 @@
 /** The quickest capture that can be proved from the start, as a strategy for every position. */
 import {
   type Action,
-  actionsOf,
   type Board,
   type Cell,
   cellAfter,
   emptyBoard,
   type Rules,
-  withBarrier,
 } from "../../chase/mod.ts";
+import { boardAfter, positionKey, reachOf } from "../position.ts";
 import { add, has, NONE, remove } from "./bitboards.ts";
 import { bookFor, bookNet } from "./book.ts";
 import { diagramOf, listedFamily, longestWallProof } from "./families.ts";
-import { positionKey } from "./position.ts";
 import { BOOK_METHODS, type Method, Proof } from "./proof.ts";
 import type { Region, Regions } from "./regions.ts";
 import { CaptureTables } from "./tables.ts";
@@ -74,8 +72,8 @@ function solutionOf(proof: Proof): Solution | null {
   const { moves, method } = opening;
   const start = emptyBoard(rules.size), { police, thief } = rules.start;
   // One choice of families for the whole strategy, so that each step shortens the next.
-  const inBook = actionsOf(rules, start, "thief", thief)
-    .every(({ cell }) => proof.line(start, police, cell, moves, BOOK_METHODS) !== null);
+  const inBook = reachOf(start, thief)
+    .every((cell) => proof.line(start, police, cell, moves, BOOK_METHODS) !== null);
   const methods = inBook ? BOOK_METHODS : undefined;
   const steps: StrategyStep[] = [], lengths = new Map<string, number>();
   let barriers = 0;
@@ -83,11 +81,11 @@ function solutionOf(proof: Proof): Solution | null {
   /** The longest line's moves. Families that take over on the way can make it beat the bound. */
   function answerEveryMove(board: Board, police: Cell, from: Cell): number {
     return Math.max(
-      ...[from, ...board.exits[from]].map((thief) =>
+      ...reachOf(board, from).map((thief) =>
         lengths.getOrInsertComputed(positionKey(board.barriers, police, thief), () => {
           const line = proof.line(board, police, thief, moves, methods)!, [action] = line.actions;
           steps.push({ barriers: board.barriers, police, thief, action });
-          const after = action.kind === "barrier" ? withBarrier(board, action.cell) : board;
+          const after = boardAfter(board, action);
           barriers = Math.max(barriers, after.barriers.length);
           return line.moves === 1
             ? 1
@@ -100,8 +98,6 @@ function solutionOf(proof: Proof): Solution | null {
   return { moves: longest, barriers, method, steps };
 }
 
-/** Looks for quicker proofs than the book's, by letting the value net add barrier sets to it. */
-
 /** The first pass tries only actions that the net expects to capture with this much to spare. */
 const FIRST_SLACK = -0.5, SLACK_STEP = 0.5;
 /** A pass tries two actions in a position, and one more for each this much slack. */
@@ -112,9 +108,9 @@ const WORK_BETWEEN_CLEARINGS = 12e6, WORK_PER_REGION = 150;
 class Interrupted extends Error {}
 
 /**
- * A depth-first search in which the police tries the net's few best actions and the thief tries
- * everything. Each barrier set that it visits gets an exact table, which is consulted first: that
- * settles most positions, and every position that differs only in where the two stand.
+ * Looks for quicker proofs than the book's, depth first: the police tries the net's few best actions
+ * and the thief tries everything. Each barrier set that it visits gets an exact table, which is
+ * consulted first: that settles most positions, and all that differ only in where the two stand.
  */
 export class GuidedSearch {
   readonly tables: CaptureTables;

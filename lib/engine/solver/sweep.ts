@@ -5,12 +5,21 @@ import {
   breachOf,
   captureOf,
   type Cell,
+  cellAfter,
   distancesFrom,
-  withBarrier,
 } from "../../chase/mod.ts";
+import {
+  boardAfter,
+  middleOf,
+  moveTo,
+  positionKey,
+  reachOf,
+  stepTowards,
+  symmetriesOf,
+  type Symmetry,
+  turnedBack,
+} from "../position.ts";
 import { type ActionValue, provedValues } from "./action_values.ts";
-import { positionKey, symmetriesOf, type Symmetry, turnedBack } from "./position.ts";
-import { middleOf } from "./families.ts";
 import { type Proof, wallsUnderWay } from "./proof.ts";
 import { type ModelChances, modelsAt, ThiefModels } from "./thief_models.ts";
 
@@ -44,12 +53,11 @@ export class Sweeper {
 
   /** The search after one more action, and the reply of a thief that it missed. */
   extend(sweep: Sweep, action: Action): Sweep {
-    const walls = action.kind === "barrier";
-    const board = walls ? withBarrier(sweep.board, action.cell) : sweep.board;
-    const police = walls ? sweep.police : action.cell;
+    const board = boardAfter(sweep.board, action);
+    const police = cellAfter(sweep.police, action);
     const models = sweep.models.slice();
     let { caught } = sweep;
-    for (const cell of [action.cell, ...board.exits[action.cell]]) {
+    for (const cell of reachOf(board, action.cell)) {
       if (captureOf(board, cell, action.cell) === null) continue;
       for (let at = cell; at < models.length; at += board.exits.length) {
         caught += models[at];
@@ -173,13 +181,12 @@ function straightWalls({ board, police }: Sweep): Action[][] {
   const walk = ({ from }: Symmetry): number => distancesFrom(board, police)[from[corner]];
   const nearest = symmetriesOf(size).toSorted((a, b) => walk(a) - walk(b)).slice(0, 2);
   return nearest.map((symmetry) => {
-    const actions: Action[] = [], distances = distancesFrom(board, corner);
-    for (let cell = symmetry.to[police]; cell !== corner;) {
-      cell = board.exits[cell].find((exit) => distances[exit] < distances[cell])!;
-      actions.push({ kind: "move", cell });
+    const actions: Action[] = [];
+    for (let cell = symmetry.to[police]; cell !== corner; cell = actions.at(-1)!.cell) {
+      actions.push(stepTowards(board, cell, corner)!);
     }
     for (let cell = corner; cell < size * (size - 2); cell += size) {
-      actions.push({ kind: "barrier", cell: cell + 1 }, { kind: "move", cell: cell + size });
+      actions.push({ kind: "barrier", cell: cell + 1 }, moveTo(cell + size));
     }
     return actions.map((action) => turnedBack(symmetry, action));
   });

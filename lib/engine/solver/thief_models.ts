@@ -1,28 +1,26 @@
 import { type Board, type Cell, distancesFrom, UNREACHABLE } from "../../chase/mod.ts";
+import { reachOf } from "../position.ts";
 import { AlphaBeta } from "../search/alphabeta.ts";
-import { byTerritory, Field } from "../search/field.ts";
+import { byTerritory, Field, weighing, type Weights } from "../search/field.ts";
 
 /** How much a thief likes to move to `cell`. */
 type Appeal = (at: ThiefModels, cell: Cell) => number;
 
 /** A rule of thumb: keep out of the police's reach, then weigh these measures of the next cell. */
-function weighing({ distance = 0, territory = 0, exits = 0, room = 0 }): Appeal {
-  return ({ field, police, distances }, cell) => {
-    if (distances[cell] <= 1) return -1;
-    if (territory > 0) field.survey(police, cell);
-    return distance * distances[cell] + territory * field.territory + exits * field.exits(cell) +
-      (room > 0 ? room * field.room(police, cell, 3) : 0);
-  };
+function safely(weights: Weights): Appeal {
+  const evaluate = weighing(weights);
+  return ({ field, police, distances }, cell) =>
+    distances[cell] <= 1 ? -1 : evaluate(field, police, cell);
 }
 
 /** The kinds of thief that a blind search is planned against, and the weight that each is given. */
 const MODELS: readonly { readonly share: number; readonly appeal: Appeal }[] = [
-  { share: 0.3, appeal: weighing({}) },
-  { share: 0.08, appeal: weighing({ distance: 1 }) },
-  { share: 0.08, appeal: weighing({ territory: 10, exits: 1 }) },
-  { share: 0.08, appeal: weighing({ exits: 2, distance: 1 }) },
-  { share: 0.08, appeal: weighing({ room: 10, distance: 1 }) },
-  { share: 0.08, appeal: weighing({ room: 10, territory: 1, distance: 3 }) },
+  { share: 0.3, appeal: safely({}) },
+  { share: 0.08, appeal: safely({ distance: 1 }) },
+  { share: 0.08, appeal: safely({ territory: 10, exits: 1 }) },
+  { share: 0.08, appeal: safely({ exits: 2, distance: 1 }) },
+  { share: 0.08, appeal: safely({ room: 10, distance: 1 }) },
+  { share: 0.08, appeal: safely({ room: 10, territory: 1, distance: 3 }) },
   { share: 0.2, appeal: () => 0 },
   { share: 0.4, appeal: ({ search, police }, cell) => search.afterThief(police, cell, 2) },
   // Four that sit in a corner.
@@ -91,7 +89,7 @@ export class ThiefModels {
   }
 
   #best(model: number, from: Cell): Cell[] {
-    const moves = [from, ...this.board.exits[from]], base = model * this.distances.length;
+    const moves = reachOf(this.board, from), base = model * this.distances.length;
     const appeals = moves.map((to) => this.#appeals[base + to] ??= MODELS[model].appeal(this, to));
     const highest = Math.max(...appeals);
     return moves.filter((_, index) => appeals[index] === highest);

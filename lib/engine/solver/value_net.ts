@@ -1,7 +1,7 @@
 /** A small neural net that guesses how soon the police captures. It guides, and proves nothing. */
 import { type Cell, emptyBoard, type Role } from "../../chase/mod.ts";
+import { symmetriesOf } from "../position.ts";
 import { add, has, lowestCell, NONE, only } from "./bitboards.ts";
-import { symmetriesOf } from "./position.ts";
 import type { Region, Regions } from "./regions.ts";
 
 /** A position's value is this to the power of the police moves that it takes, less one. */

@@ -3,8 +3,8 @@
  * loses the chance of those that reach it, and branches only on what it would then observe.
  */
 import type { Cell } from "../../chase/mod.ts";
+import { mirror } from "../position.ts";
 import { byRoom } from "../search/mod.ts";
-import { mirror } from "../tracker/scent.ts";
 import { CHASER, type HabitFilter, type Particle } from "./habits.ts";
 import { CHOICES, isBarrierChoice, type Maze, type PoliceModel } from "./police_models.ts";
 
@@ -48,7 +48,6 @@ const WORST_POLICE: PoliceModel = {
   placesBarriers: true,
   territory: 10,
   room: 30,
-  exits: 0,
   distance: 1,
   approach: 0,
   barrier: 10,

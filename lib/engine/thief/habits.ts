@@ -17,16 +17,7 @@ import {
   type TieOrder,
 } from "./police_models.ts";
 
-const CHASE: PoliceModel = {
-  rounds: 0,
-  placesBarriers: false,
-  territory: 0,
-  room: 0,
-  exits: 0,
-  distance: 0,
-  approach: 10,
-  barrier: 0,
-};
+const CHASE: PoliceModel = { rounds: 0, placesBarriers: false, approach: 10, barrier: 0 };
 const SEARCH = { ...CHASE, placesBarriers: true, territory: 10, distance: 1, barrier: 10 };
 
 /** With the chance of each in a stranger. */

@@ -3,7 +3,7 @@ import type { Cell } from "../../chase/mod.ts";
 import type { Random } from "../../platform/random.ts";
 import { sum } from "../../platform/statistics.ts";
 import type { View } from "../brain.ts";
-import { reachOf } from "../brains/judgement.ts";
+import { reachOf } from "../position.ts";
 import { MAX_LAG, peakOf } from "../tracker/scent.ts";
 import { BeliefSearch, type Sight } from "./belief_search.ts";
 import { CHASER, type HabitFilter, type Particle } from "./habits.ts";

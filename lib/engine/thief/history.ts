@@ -1,6 +1,7 @@
 /** What a thief takes from earlier sub-games: the police's decisions, and the lines that survived. */
 import { type Cell, cellAfter, emptyBoard, sameScent } from "../../chase/mod.ts";
 import type { PastGame, Signal, View } from "../brain.ts";
+import { sameStart } from "../position.ts";
 import type { Choice, Maze, Mazes } from "./police_models.ts";
 
 /** A police turn on which it could not capture, and what it did. */
@@ -27,10 +28,10 @@ export function decisionsIn(mazes: Mazes, { rules, played, revealed }: PastGame)
 
 /** The move that a sub-game which we survived made next, if this one has so far been the same. */
 export function repeatedMove(games: readonly PastGame[], view: View): Cell | undefined {
-  const { rules: { start }, heard, played } = view;
+  const { rules, heard, played } = view;
   return games.findLast((game) =>
     game.result === "survival" && game.played.length > played.length &&
-    game.rules.start.police === start.police && game.rules.start.thief === start.thief &&
+    sameStart(game.rules, rules) &&
     played.every(({ cell }, at) => cell === game.played[at].cell) &&
     heard.every((signal, at) => sameSignal(signal, game.heard[at]))
   )?.played[played.length].cell;

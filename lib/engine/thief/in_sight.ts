@@ -1,8 +1,8 @@
 /** The thief against a police whose cell it knows. */
 import type { Cell } from "../../chase/mod.ts";
 import type { BrainContext, View } from "../brain.ts";
-import { byRoom, CELL_WORTH, type Option, rank, type Ranking } from "../search/mod.ts";
-import { bestOf, reachOf } from "../brains/judgement.ts";
+import { reachOf } from "../position.ts";
+import { bestOf, byRoom, CELL_WORTH, type Option, rank, type Ranking } from "../search/mod.ts";
 import { resistanceOf } from "./resistance.ts";
 
 /** Moves this close to the best all get played, so that no two sub-games are alike. */

@@ -10,7 +10,8 @@ import {
   shifted,
   withBarrier,
 } from "../../chase/mod.ts";
-import { AlphaBeta, EFFORT_PER_MS, type Evaluation, Field } from "../search/mod.ts";
+import { AlphaBeta } from "../search/alphabeta.ts";
+import { EFFORT_PER_MS, Field, weighing, type Weights } from "../search/mod.ts";
 
 /**
  * A police action by its direction: a step in each of `DIRECTIONS`, a stay, then a barrier in each.
@@ -24,18 +25,13 @@ export function isBarrierChoice(choice: Choice): boolean {
 }
 
 /** A minimax police. The weights price what it wants to take from the thief. */
-export interface PoliceModel {
+export interface PoliceModel extends Weights {
   /** How many of its moves it searches, each with the thief's reply. */
   readonly rounds: number;
   readonly placesBarriers: boolean;
   /** Which captures it notices one move past its search. Default: all. */
   readonly threats?: "all" | "steps" | "none";
-  /** The cells that the thief reaches first, those within three steps of it, and its exits. */
-  readonly territory: number;
-  readonly room: number;
-  readonly exits: number;
-  /** Each step between the two at the end of the search, and after the police's first move. */
-  readonly distance: number;
+  /** The price of each step between the two after the police's first move. */
   readonly approach: number;
   /** What a barrier costs. */
   readonly barrier: number;
@@ -205,7 +201,7 @@ export class Maze {
       barriersLeft: barriersLeft(this.mazes.rules, board),
       policeMoves: model.threats === "none" ? model.rounds : Infinity,
       missesEnclosure: model.threats === "steps",
-      evaluate: evaluationOf(model),
+      evaluate: weighing(model, CUT_OFF),
       barrierWorth: model.barrier,
       effortLimit: Infinity,
     });
@@ -231,15 +227,6 @@ export class Maze {
       effort: 200 + (search?.effort ?? 0),
     };
   }
-}
-
-function evaluationOf({ territory, room, exits, distance }: PoliceModel): Evaluation {
-  return (field, police, thief) => {
-    field.survey(police, thief);
-    if (field.distance < 0) return CUT_OFF;
-    return territory * field.territory + distance * field.distance + exits * field.exits(thief) +
-      (room > 0 ? room * field.room(police, thief, 3) : 0);
-  };
 }
 
 const CHOICES_BY_MASK = Array.from(

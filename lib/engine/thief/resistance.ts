@@ -2,9 +2,9 @@
 import { type Action, type Board, type Cell, withBarrier } from "../../chase/mod.ts";
 import { sum } from "../../platform/statistics.ts";
 import type { View } from "../brain.ts";
+import { reachOf } from "../position.ts";
 import type { Engine } from "../solver/mod.ts";
 import { LARGEST_LIVE_BOARD } from "../solver/proof.ts";
-import { reachOf } from "../brains/judgement.ts";
 import { middleWall } from "./walled_in.ts";
 
 /** The share of its moves that the police is assumed to make at random. */

@@ -4,7 +4,7 @@
  */
 import { type Board, type Cell, distancesFrom, UNREACHABLE } from "../../chase/mod.ts";
 import { seededRandom } from "../../platform/random.ts";
-import { reachOf } from "../brains/judgement.ts";
+import { middleOf, reachOf, regionSize } from "../position.ts";
 import { type Decision, Precedents } from "./history.ts";
 import {
   type Choice,
@@ -39,7 +39,6 @@ const MODELS = Array.from({ length: MODEL_COUNT }, (_, at) => {
     placesBarriers: true,
     threats: THREATS[Math.floor(at / 3) % THREATS.length],
     territory: 10,
-    room: 0,
     exits: weight(24),
     distance: weight(14),
     approach: 0,
@@ -66,14 +65,13 @@ interface Candidate {
 /** Whether barriers leave the police at most about half of the board. */
 export function isEnclosed(board: Board, police: Cell): boolean {
   if (board.barriers.length < board.size / 2) return false;
-  const room = distancesFrom(board, police).filter((steps) => steps !== UNREACHABLE).length;
-  return room <= Math.min(MAX_ENCLOSURE, 0.6 * board.exits.length);
+  return regionSize(board, police) <= Math.min(MAX_ENCLOSURE, 0.6 * board.exits.length);
 }
 
 /** The open cells of the middle row or column, whichever has fewer, and the step across it. */
 export function middleWall({ size, barriers }: Board): { gaps: Cell[]; across: number } {
   const [column, row] = [[1, size], [size, 1]].map(([across, along]) => {
-    const cells = Array.from({ length: size }, (_, at) => (size >> 1) * across + at * along);
+    const cells = Array.from({ length: size }, (_, at) => middleOf(size) * across + at * along);
     return { gaps: cells.filter((cell) => !barriers.includes(cell)), across };
   });
   return row.gaps.length < column.gaps.length ? row : column;

@@ -8,7 +8,8 @@ import {
   isBarrier,
   type Role,
 } from "../../chase/mod.ts";
-import type { ClaimOdds, HintClaim, HintLikelihood } from "../hints/mod.ts";
+import type { HintClaim } from "../hints/reading.ts";
+import type { ClaimOdds, HintLikelihood } from "../hints/trust.ts";
 
 /** Chances over the cells. `cells` lists those above zero. */
 export interface Distribution {

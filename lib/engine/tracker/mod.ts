@@ -4,7 +4,8 @@
  */
 import { type Cell, type Frame, type Role, ROLES, type Rules, sameScent } from "../../chase/mod.ts";
 import type { Belief, ScentHypothesis } from "../brain.ts";
-import { findingOf, type HintClaim, type Honesty, tested, UNTESTED } from "../hints/mod.ts";
+import type { HintClaim } from "../hints/reading.ts";
+import { findingOf, type Honesty, tested, UNTESTED } from "../hints/trust.ts";
 import { type Clues, likeliestOf, mixture, weightOf } from "./filter.ts";
 import {
   compareScent,

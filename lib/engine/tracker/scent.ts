@@ -15,6 +15,7 @@ import {
   SCENT_TOLERANCE,
   type ScentModel,
 } from "../../chase/mod.ts";
+import { mirror } from "../position.ts";
 import type { CellReading } from "./filter.ts";
 import { KernelFit, REMOTE } from "./fit.ts";
 
@@ -168,10 +169,6 @@ function isWindow(deposit: Frame, before: Frame, after: Frame, frame: Frame): bo
     const excess = value - after[at];
     return (before[at] > 0 ? Math.abs(excess) : -excess) <= SCENT_TOLERANCE;
   });
-}
-
-export function mirror(size: number, cell: Cell): Cell {
-  return (cell % size) * size + Math.floor(cell / size);
 }
 
 /** One stray reading may be an accident. */

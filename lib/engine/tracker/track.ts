@@ -1,6 +1,8 @@
 /** The filter through a sub-game, under one hypothesis about how the opponent sends its scent. */
 import { type Cell, emptyBoard, type Frame } from "../../chase/mod.ts";
-import { type ClaimOdds, type HintClaim, hintLikelihood, type Honesty } from "../hints/mod.ts";
+import type { HintClaim } from "../hints/reading.ts";
+import { type ClaimOdds, hintLikelihood, type Honesty } from "../hints/trust.ts";
+import { mirror } from "../position.ts";
 import {
   advance,
   anywhereNear,
@@ -12,7 +14,6 @@ import {
   likeliestOf,
   likelihoodOf,
 } from "./filter.ts";
-import { mirror } from "./scent.ts";
 
 /** What the opponent has sent, by its step, which counts from 1. Every track reads the same. */
 export interface Turns {

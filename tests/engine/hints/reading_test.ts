@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { hintWasTrue, readHint } from "../../../lib/engine/hints/mod.ts";
+import { hintWasTrue, readHint } from "../../../lib/engine/hints/reading.ts";
 import { LEAGUE_DATA, leagueTest } from "../../support/shared.ts";
 
 const NEW_YORK = { size: 7, setting: "New York" };

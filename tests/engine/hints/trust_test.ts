@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
+import { readHint } from "../../../lib/engine/hints/reading.ts";
 import {
   findingOf,
   hintLikelihood,
-  readHint,
   tested,
   trustIn,
   UNTESTED,
-} from "../../../lib/engine/hints/mod.ts";
+} from "../../../lib/engine/hints/trust.ts";
 
 const CITY = { size: 7, setting: "New York" };
 const HARLEM = 0, MIDTOWN = 24, DUMBO = 48;

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { DISTRICT_COUNT, hintWasTrue, namesOf } from "../../../lib/engine/hints/reading.ts";
+import { compose, wordCount } from "../../../lib/engine/hints/writing.ts";
 import { seededRandom } from "../../../lib/platform/random.ts";
-import { compose, hintWasTrue, wordCount } from "../../../lib/engine/hints/mod.ts";
 
 const occasions = fc.integer({ min: 3, max: 20 }).chain((size) =>
   fc.record({
@@ -18,15 +19,20 @@ const occasions = fc.integer({ min: 3, max: 20 }).chain((size) =>
 );
 const ORDINARY = { city: { size: 7, setting: "New York" }, role: "thief", cell: 0, maxWords: 15 };
 
+function namesAPlace(text, city) {
+  return Array.from({ length: DISTRICT_COUNT }, (_, district) => namesOf(city, district)).flat()
+    .some((name) => text.includes(name));
+}
+
 Deno.test("compose keeps to the league's limits, and says what it means", async () => {
   const manners = fc.constantFrom("banked", "honest", "liar");
   await fc.assert(
     fc.property(fc.nat(), manners, occasions, (seed, manner, occasion) => {
-      const { text, intent, place } = compose(seededRandom(seed), manner, occasion);
+      const { text, intent } = compose(seededRandom(seed), manner, occasion);
       const truth = hintWasTrue(text, occasion.city, occasion.cell, occasion.cell);
       assert.match(text, /^[A-Za-z .,?']*$/);
       assert.ok(wordCount(text) <= occasion.maxWords);
-      assert.equal(truth === null, place === null, text);
+      assert.equal(truth !== null, namesAPlace(text, occasion.city), text);
       assert.equal(intent === "lie", truth === false);
       if (manner === "honest") assert.equal(intent, "truth", text);
     }),
@@ -36,12 +42,12 @@ Deno.test("compose keeps to the league's limits, and says what it means", async 
 
 Deno.test("compose banks credibility and spends it on a decisive turn", () => {
   const said = (credibility, decisive) => {
-    const { intent, place } = compose(seededRandom(1), "banked", {
+    const { text, intent } = compose(seededRandom(1), "banked", {
       ...ORDINARY,
       credibility,
       decisive,
     });
-    return place === null ? "small talk" : intent;
+    return namesAPlace(text, ORDINARY.city) ? intent : "small talk";
   };
   assert.deepEqual(
     [said(0.4, false), said(0.4, true), said(0.9, false), said(0.9, true)],

@@ -1,4 +1,47 @@
-import type { Action, Cell, Rules } from "../../chase/mod.ts";
+/** Positions on the board: moving through them, naming them and turning them. */
+import {
+  type Action,
+  type Board,
+  type Cell,
+  distancesFrom,
+  isBarrier,
+  type Rules,
+  UNREACHABLE,
+  withBarrier,
+} from "../chase/mod.ts";
+
+export function moveTo(cell: Cell): Action {
+  return { kind: "move", cell };
+}
+
+export function sameAction(one: Action, other: Action | undefined): boolean {
+  return one.kind === other?.kind && one.cell === other.cell;
+}
+
+/** Null if no path leads to `goal`. */
+export function stepTowards(board: Board, from: Cell, goal: Cell): Action | null {
+  const distances = distancesFrom(board, goal);
+  if (isBarrier(board, goal) || distances[from] === UNREACHABLE) return null;
+  return moveTo(board.exits[from].find((exit) => distances[exit] < distances[from]) ?? from);
+}
+
+/** The cells that one move from `cell` can end on, `cell` included. */
+export function reachOf(board: Board, cell: Cell): Cell[] {
+  return [cell, ...board.exits[cell]];
+}
+
+export function boardAfter(board: Board, { kind, cell }: Action): Board {
+  return kind === "barrier" ? withBarrier(board, cell) : board;
+}
+
+/** How many cells can be reached from `cell`, itself included. */
+export function regionSize(board: Board, cell: Cell): number {
+  return distancesFrom(board, cell).filter((steps) => steps !== UNREACHABLE).length;
+}
+
+export function middleOf(size: number): number {
+  return Math.floor(size / 2);
+}
 
 /** Names a position, whatever the order in which its barriers were placed. */
 export function positionKey(barriers: readonly Cell[], police: Cell, thief: Cell): string {
@@ -7,12 +50,16 @@ export function positionKey(barriers: readonly Cell[], police: Cell, thief: Cell
 
 /** Names the rules that decide what a position is worth. */
 export function gameKey({ size, barrierQuota, maxSteps }: Rules): string {
-  return `${size}x${size}-${barrierQuota}-barriers-${maxSteps}-steps`;
+  return `${size} ${barrierQuota} ${maxSteps}`;
 }
 
-/** Names the start cells. */
-export function startKey({ start }: Rules): string {
-  return `from-${start.police}-against-${start.thief}`;
+export function sameStart(one: Rules, other: Rules): boolean {
+  return one.start.police === other.start.police && one.start.thief === other.start.thief;
+}
+
+/** The cell with its row and column exchanged. */
+export function mirror(size: number, cell: Cell): Cell {
+  return (cell % size) * size + Math.floor(cell / size);
 }
 
 /** A way to turn or flip the board, as where each cell goes and where it came from. */
@@ -21,7 +68,7 @@ export interface Symmetry {
   readonly from: readonly Cell[];
 }
 
-export const FLIP_COLUMNS = 1, FLIP_ROWS = 2, TRANSPOSE = 4;
+const FLIP_COLUMNS = 1, FLIP_ROWS = 2, TRANSPOSE = 4;
 
 const known = new Map<number, readonly Symmetry[]>();
 
