@@ -32,7 +32,7 @@ export { arena, type ArenaOptions, type ArenaResult } from "./lib/arena/scriptin
 
 export { type Audit, auditSubGame, type Evidence, type Verdict } from "./lib/league/audit/mod.ts";
 export { type Log, readLog, readLogs } from "./lib/league/saved/mod.ts";
-export { auditLog } from "./lib/league/saved/audit.ts";
+export { auditLog } from "./lib/league/saved/mod.ts";
 
 export type { MindInput } from "./lib/table/duel/mind_input.ts";
 

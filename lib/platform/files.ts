@@ -7,7 +7,7 @@ import { messageOf, printable, systemCause } from "./text.ts";
 
 export class UnreadableFile extends UserError {
   /** `reason` is a sentence. */
-  constructor(path: string, readonly reason: string) {
+  constructor(readonly path: string, readonly reason: string) {
     super(`Cannot read ${path}. ${reason}`);
   }
 }
@@ -17,6 +17,19 @@ export function exists(path: string): boolean {
     return Boolean(Deno.statSync(path));
   } catch {
     return false;
+  }
+}
+
+export function isFolder(path: string): boolean {
+  return exists(path) && Deno.statSync(path).isDirectory;
+}
+
+/** Empty if there is no such folder. */
+export function listFolder(folder: string): Deno.DirEntry[] {
+  try {
+    return exists(folder) ? [...Deno.readDirSync(folder)] : [];
+  } catch (error) {
+    throw new UserError(`Cannot read the folder ${folder}: ${systemCause(error)}.`);
   }
 }
 
