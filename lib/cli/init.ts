@@ -2,8 +2,8 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { groupId, parseTyped, peerUrl, sameGroup, shellWord } from "../league/settings/fields.ts";
 import { fileIn, findOpponent } from "../league/settings/folder.ts";
 import { readAgreement } from "../league/settings/game_json.ts";
-import { readSource } from "../league/settings/source.ts";
 import { STOCK_TEAMS } from "../league/settings/settings.ts";
+import { readSource } from "../league/settings/source.ts";
 import {
   JOURNAL_GITIGNORE,
   KEYS_GITIGNORE,
@@ -12,7 +12,7 @@ import {
 } from "../league/settings/template.ts";
 import { termsIn, valueAt } from "../league/settings/terms.ts";
 import { UserError } from "../platform/errors.ts";
-import { exists } from "../platform/files.ts";
+import { exists, isFolder } from "../platform/files.ts";
 import { printable, systemCause } from "../platform/text.ts";
 import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
 
@@ -44,7 +44,7 @@ export function run({ options, operands }: Arguments<typeof spec>): ExitStatus {
   if (operands.length !== 1 || folder.trim() === "") {
     throw new UserError("init takes the one folder to write, as in: gridlock init team");
   }
-  if (exists(folder) && !Deno.statSync(folder).isDirectory) {
+  if (exists(folder) && !isFolder(folder)) {
     throw new UserError(`${folder} is a file. init takes the folder to write.`);
   }
   const name = options.opponent && parseTyped(groupId, options.opponent, "--opponent");

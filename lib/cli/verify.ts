@@ -1,9 +1,8 @@
-import { type FileVerdict, listRuns } from "../league/saved/mod.ts";
+import { type FileVerdict, judgeListed, listRuns, logsIn } from "../league/saved/mod.ts";
 import { sum } from "../platform/statistics.ts";
 import { printable } from "../platform/text.ts";
 import type { Arguments, CommandSpec, ExitStatus } from "./command.ts";
 import { progressBar } from "./progress.ts";
-import { judgeListed, logsIn } from "./verify_runs.ts";
 
 export const spec = {
   operands: "[PATH...]",

@@ -1,7 +1,6 @@
 import { parentPort } from "node:worker_threads";
-import type { ListedRun } from "../league/saved/mod.ts";
+import { judgeListed, type ListedRun, type SeriesFindings } from "../league/saved/mod.ts";
 import { connectPort } from "../platform/workers.ts";
-import { judgeListed, type SeriesFindings } from "./verify_runs.ts";
 
 for (const name of ["write", "net", "run"] as const) Deno.permissions.revokeSync({ name });
 

@@ -1,10 +1,9 @@
 /** Judges many runs on several threads, with only a few batches' findings held at a time. */
 import { Worker } from "node:worker_threads";
-import type { ListedRun } from "../league/saved/mod.ts";
+import { judgeListed, type ListedRun, logsIn, type SeriesFindings } from "../league/saved/mod.ts";
 import { ownFile } from "../platform/installation.ts";
 import { connectPort, type RemoteWorker, WorkerPool } from "../platform/workers.ts";
 import type { VerifyWorker } from "./verify.worker.ts";
-import { judgeListed, logsIn, type SeriesFindings } from "./verify_runs.ts";
 
 const MAX_WORKERS = 8;
 const LOGS_PER_BATCH = 48;

@@ -47,7 +47,7 @@ function likeliestLogs(folder: string, opponentId: string): string[] {
 }
 
 function pastGameOf(log: Log, rules: Rules): PastGame {
-  const role = log.subGame.holder, steps = stepsOf(log.subGame), audit = auditLog(log);
+  const role = log.subGame.holder, steps = stepsOf(log.subGame);
   const [ours, theirs] = [role, rival(role)].map((side) =>
     steps[side].filter(({ caught }) => !caught)
   );
@@ -58,7 +58,7 @@ function pastGameOf(log: Log, rules: Rules): PastGame {
     played: actionsIn(ours),
     heard: theirs.map(heardIn),
     revealed: actionsIn(theirs),
-    forgedScent: "scentForged" in audit && audit.scentForged === true,
+    forgedScent: auditLog(log).scentForged,
     earlierSeries: true,
   };
 }

@@ -1,17 +1,13 @@
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
+import { archiveSeries, writeSeries, writeSubGame } from "../../lib/league/artifacts/mod.ts";
+import { safeName } from "../../lib/league/artifacts/shared.ts";
 import { canonical } from "../../lib/league/protocol/json.ts";
 import { seal } from "../../lib/league/protocol/seal.ts";
-import {
-  archiveSeries,
-  safeName,
-  writeSeries,
-  writeSubGame,
-} from "../../lib/league/artifacts/mod.ts";
 import { readLog } from "../../lib/league/saved/mod.ts";
 import { CAPTURES, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";
 import { reportOf, seriesOf, writeGames } from "../support/games.ts";
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 
 const NO_EXCHANGE = { sent: null, received: null };
 const namesIn = (folder) => Array.from(Deno.readDirSync(folder), ({ name }) => name).sort();

@@ -1,15 +1,15 @@
-/** Logs by themselves: ours after an edit, and other teams' with one side only. */
-import assert from "node:assert/strict";
+import { hashOf } from "../../lib/league/artifacts/shared.ts";
 import { stepsOf } from "../../lib/league/audit/mod.ts";
 import { parseExact } from "../../lib/league/protocol/json.ts";
-import { hashOf } from "../../lib/league/artifacts/shared.ts";
-import { readLog, readLogs } from "../../lib/league/saved/mod.ts";
-import { auditLog } from "../../lib/league/saved/audit.ts";
 import { MAX_LOG_MEGABYTES } from "../../lib/league/saved/file.ts";
+import { auditLog, readLog, readLogs } from "../../lib/league/saved/mod.ts";
 import { assertVerdict, CAPTURES, resealed, savedLog, scene } from "../audit/scenes.ts";
 import { scratch } from "../support/cli.ts";
 import { playGame } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
+
+/** Logs by themselves: ours after an edit, and other teams' with one side only. */
+import assert from "node:assert/strict";
 
 function withFile(content, use) {
   using folder = scratch();

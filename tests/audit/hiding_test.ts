@@ -1,11 +1,8 @@
-/** Cheats that lean on what the audit tolerates: unreadable records, exchanged axes, a timeout. */
-import assert from "node:assert/strict";
 import { advanceScent, cellAt, emptyFrame } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
 import { summaryOf } from "../../lib/league/artifacts/mod.ts";
 import { auditSubGame } from "../../lib/league/audit/mod.ts";
-import { readFrames } from "../../lib/league/audit/scent.ts";
-import { strayStep } from "../../lib/league/audit/trail.ts";
+import { readFrames, strayStep } from "../../lib/league/audit/scent.ts";
 import { seededRandom } from "../../lib/platform/random.ts";
 import { playGame, reportOf, script, seriesOf, stand } from "../support/games.ts";
 import {
@@ -19,6 +16,9 @@ import {
   scene,
   withScent,
 } from "./scenes.ts";
+
+/** Cheats that lean on what the audit tolerates: unreadable records, exchanged axes, a timeout. */
+import assert from "node:assert/strict";
 
 /** A dialect in which one player seals nothing readable at the steps that `hidden` picks. */
 function blank(role, hidden = () => true) {

@@ -1,5 +1,7 @@
 /** Honest play in every form that the league has been seen to give it. None may be accused. */
 import assert from "node:assert/strict";
+import { rival, ROLES } from "../../lib/chase/mod.ts";
+import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
 import { keptTurns } from "../../lib/league/audit/evidence.ts";
 import {
   auditSubGame,
@@ -9,11 +11,9 @@ import {
   stepsOf,
   subGameOf,
 } from "../../lib/league/audit/mod.ts";
-import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { canonical, parseExact } from "../../lib/league/protocol/json.ts";
 import { seal, sha256 } from "../../lib/league/protocol/seal.ts";
-import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
-import { auditLog } from "../../lib/league/saved/audit.ts";
+import { auditLog } from "../../lib/league/saved/mod.ts";
 import { script } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
 import {

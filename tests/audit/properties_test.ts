@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { auditSubGame, recordOf, stepsOf } from "../../lib/league/audit/mod.ts";
 import { rival, ROLES } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
-import { auditLog } from "../../lib/league/saved/audit.ts";
+import { auditSubGame, recordOf, stepsOf } from "../../lib/league/audit/mod.ts";
+import { auditLog } from "../../lib/league/saved/mod.ts";
 import { playGame } from "../support/games.ts";
 import { assertVerdict, resealed, savedLog } from "./scenes.ts";
 

@@ -1,15 +1,15 @@
-/** Scripted games, and the ways that the tests look at one. */
-import assert from "node:assert/strict";
 import { rival } from "../../lib/chase/mod.ts";
+import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
+import { artifactName, writeSubGame } from "../../lib/league/artifacts/mod.ts";
 import { auditSubGame, judge, recordOf } from "../../lib/league/audit/mod.ts";
 import { seal } from "../../lib/league/protocol/seal.ts";
 import { frameOf, smellGridOf } from "../../lib/league/protocol/wire.ts";
-import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
-import { artifactName, writeSubGame } from "../../lib/league/artifacts/mod.ts";
-import { readLog } from "../../lib/league/saved/mod.ts";
-import { auditLog } from "../../lib/league/saved/audit.ts";
+import { auditLog, readLog } from "../../lib/league/saved/mod.ts";
 import { scratch } from "../support/cli.ts";
 import { playGame, reportOf, script, seriesOf } from "../support/games.ts";
+
+/** Scripted games, and the ways that the tests look at one. */
+import assert from "node:assert/strict";
 
 /** The thief starts near a corner, two steps from the police. */
 export const CLOSE = {

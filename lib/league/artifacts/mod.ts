@@ -1,17 +1,21 @@
 /** Writes the league's four artifacts into `<logs>/<our group id>`. The same input, the same bytes. */
 import { join } from "node:path";
 import { UserError } from "../../platform/errors.ts";
-import { writeAll, writeAtomically } from "../../platform/files.ts";
+import { listFolder, writeAll, writeAtomically } from "../../platform/files.ts";
 import { systemCause } from "../../platform/text.ts";
-import { artifactName, parseArtifactName, safeName } from "./names.ts";
 import { declarationOf, type ResultArtifact, resultOf } from "./series.ts";
-import type { Consensus, Series, SubGameReport } from "./shared.ts";
+import {
+  artifactName,
+  type Consensus,
+  parseArtifactName,
+  safeName,
+  type Series,
+  type SubGameReport,
+} from "./shared.ts";
 import { configOf, logOf, logText, type SubGameSummary, summaryOf } from "./sub_game.ts";
 
-export { artifactName, parseArtifactName, safeName } from "./names.ts";
-export type { Consensus, Series, SubGameReport } from "./shared.ts";
-export { agreedPart, hashOf } from "./shared.ts";
-export type { ResultArtifact, ResultRow } from "./series.ts";
+export { artifactName, type Consensus, type Series, type SubGameReport } from "./shared.ts";
+export type { ResultArtifact } from "./series.ts";
 export { logOf, logText, type SubGameSummary, summaryOf } from "./sub_game.ts";
 
 /** Writes a sub-game's config and log. */
@@ -71,12 +75,7 @@ function numberArchive(archive: string, stem: string, staging: string): string {
 }
 
 function namesIn(folder: string): string[] {
-  try {
-    return Array.from(Deno.readDirSync(folder), ({ name }) => name);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return [];
-    throw error;
-  }
+  return listFolder(folder).map(({ name }) => name);
 }
 
 function writeJson(path: string, value: object): void {

@@ -1,5 +1,6 @@
 /** A series' two artifacts: the declaration and the result. */
-import type { TieRule } from "../../chase/mod.ts";
+import { sum } from "../../platform/statistics.ts";
+import type { Fields } from "../audit/loose.ts";
 import { bareCommit } from "../audit/records.ts";
 import { byCodePoint } from "../protocol/json.ts";
 import {
@@ -12,61 +13,24 @@ import {
   settlementHash,
 } from "../protocol/settlement.ts";
 import { type Identity, isoTime } from "../protocol/wire.ts";
-import { artifactName, safeName } from "./names.ts";
 import {
+  artifactName,
   type Consensus,
   FORMAT_VERSION,
   hashOf,
-  type Header,
   headerOf,
+  safeName,
   type Series,
   TIMEZONE,
 } from "./shared.ts";
 import type { SubGameSummary } from "./sub_game.ts";
 
-type ByGroup<T> = Readonly<Record<string, T>>;
-
-export interface ResultRow extends SettledRow {
-  readonly tie: boolean;
-  readonly steps: number;
-  readonly started_at: string;
-  readonly ended_at: string;
-  readonly github_commit: ByGroup<string | null>;
-  readonly tokens: ByGroup<number>;
-  readonly log_files: ByGroup<string>;
-  readonly audit: {
-    readonly log_verified: boolean;
-    readonly tampered: boolean;
-    readonly opponent_present: boolean;
-    readonly results_agree: boolean;
-    readonly opponent_result_claim: string | null;
-    readonly verdict: SubGameSummary["verdict"]["kind"];
-    /** Ties the row to one run's log. */
-    readonly records_sha256: string;
-  };
-}
-
-export interface ResultArtifact extends Header {
-  readonly report_type: "final_game_result";
-  readonly gridlock: { readonly format: number; readonly group_id: string };
-  readonly league: { readonly counted: boolean; readonly tie_rule?: TieRule };
-  readonly timezone: string;
-  readonly groups: readonly string[];
-  readonly num_sub_games: number;
-  readonly sub_games: readonly ResultRow[];
-  readonly final_result: Aggregate & {
-    readonly tokens_total_series: ByGroup<number>;
-    readonly games_played_including_this: ByGroup<number | null>;
-    readonly first_meeting_between_groups: boolean;
-    readonly diversity_reward_applied: ByGroup<boolean>;
-  };
-  readonly mutual_agreement: {
-    readonly sha256: string;
-    readonly confirmed: boolean;
-    readonly series_consensus_sha: string;
-    readonly peer_consensus_sha?: string | null;
-    readonly series_consensus_agreed?: boolean;
-  };
+/** The fields of a result that the program goes on to use. `resultOf` shows them all. */
+export interface ResultArtifact extends Fields {
+  readonly gridlock: Fields & { readonly group_id: string };
+  readonly sub_games: readonly SettledRow[];
+  readonly final_result: Fields & Aggregate;
+  readonly mutual_agreement: Fields & { readonly sha256: string; readonly confirmed: boolean };
 }
 
 function teamsOf({ ours, theirs }: Series): Identity[] {
@@ -119,7 +83,7 @@ export function resultOf(
   };
   const agreed = Object.values(digests).includes(consensus.received?.toLowerCase() ?? "");
   const exchanged = consensus.sent !== null || consensus.received !== null;
-  const tokens = summaries.reduce((sum, summary) => sum + summary.tokens, 0);
+  const tokens = sum(summaries.map(({ tokens }) => tokens));
   const header = headerOf(series, "The scores of a whole series, as one team reports them.");
   return {
     ...header,
@@ -154,7 +118,7 @@ export function resultOf(
   };
 }
 
-function rowOf(series: Series, summary: SubGameSummary, settled: SettledRow): ResultRow {
+function rowOf(series: Series, summary: SubGameSummary, settled: SettledRow): SettledRow & Fields {
   const { ours } = series, log = artifactName("log", series.gameId, summary.number);
   return {
     ...settled,
@@ -180,6 +144,6 @@ function rowOf(series: Series, summary: SubGameSummary, settled: SettledRow): Re
   };
 }
 
-function byGroup<T>(series: Series, valueFor: (team: Identity) => T): ByGroup<T> {
+function byGroup<T>(series: Series, valueFor: (team: Identity) => T): Record<string, T> {
   return Object.fromEntries(teamsOf(series).map((team) => [team.group_id, valueFor(team)]));
 }

@@ -1,4 +1,4 @@
-/** What the four artifacts have in common. */
+/** What the four artifacts have in common: their input, header, hashes and file names. */
 import type { Result, Scoring } from "../../chase/mod.ts";
 import type { Terms } from "../../chase/terms.ts";
 import type { Evidence } from "../audit/evidence.ts";
@@ -7,22 +7,16 @@ import type { Audit } from "../audit/verdict.ts";
 import { canonical } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
 import type { Identity } from "../protocol/wire.ts";
-import { artifactName } from "./names.ts";
 
 /** The version of what Gridlock adds to the league's shapes. */
 export const FORMAT_VERSION = 1;
 const LEAGUE_SCHEMA_VERSION = "1.1";
 export const TIMEZONE = "UTC";
 
-export interface Header {
-  readonly _schema: string;
-  readonly schema_version: string;
-  readonly game_id: string;
-  readonly game_uid: string;
-  readonly links: Readonly<Record<string, unknown>>;
-}
-
-export function headerOf({ gameId, gameUid }: Series, purpose: string): Header {
+export function headerOf(
+  { gameId, gameUid }: Series,
+  purpose: string,
+): Fields & { readonly links: Fields } {
   return {
     _schema: purpose,
     schema_version: LEAGUE_SCHEMA_VERSION,
@@ -95,4 +89,39 @@ export interface SubGameReport {
 export interface Consensus {
   readonly sent: string | null;
   readonly received: string | null;
+}
+
+const LONGEST_NAME = 100;
+
+/**
+ * An id, which is the opponent's text, as one harmless file or folder name. An ordinary id stays as
+ * it is; any other is cleaned and given part of its hash, so that two ids never share a name.
+ */
+export function safeName(id: string): string {
+  const cleaned = id.replace(/[^\w.-]+|^[.-]|\.$|\.(?=\.)/g, "_").slice(0, LONGEST_NAME);
+  const isDevice = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(id);
+  if (cleaned === id && id !== "" && !isDevice) return id;
+  return `${cleaned.replaceAll(".", "_")}-${sha256(id).slice(0, 8)}`;
+}
+
+type ArtifactKind = "declaration" | "config" | "log" | "result";
+
+/** `number` is the sub-game, for a config or a log; `"<NN>"` gives the pattern that `links` holds. */
+export function artifactName(kind: ArtifactKind, gameId: string, number?: number | "<NN>"): string {
+  const subGame = number === undefined ? "" : `_g${String(number).padStart(2, "0")}`;
+  return `${kind}_${safeName(gameId)}${subGame}.json`;
+}
+
+export interface ArtifactName {
+  readonly kind: ArtifactKind;
+  /** The part that names the series. */
+  readonly stem: string;
+  readonly number: number | null;
+}
+
+export function parseArtifactName(name: string): ArtifactName | null {
+  const match = /^(?:(log|config)_(.*)_g(\d+)|(log|result|declaration)_(.*))\.json$/is.exec(name);
+  if (match === null) return null;
+  const kind = (match[1] ?? match[4]).toLowerCase() as ArtifactKind;
+  return { kind, stem: match[2] ?? match[5], number: match[3] ? Number(match[3]) : null };
 }

@@ -5,9 +5,9 @@ import { bareCommit, gitCommitOf, readRecord } from "../audit/records.ts";
 import type { Verdict } from "../audit/verdict.ts";
 import { canonical, parseExact } from "../protocol/json.ts";
 import { isoTime } from "../protocol/wire.ts";
-import { artifactName } from "./names.ts";
 import {
   agreedPart,
+  artifactName,
   commitsDigest,
   FORMAT_VERSION,
   hashOf,

@@ -18,15 +18,16 @@ import {
 } from "../../chase/mod.ts";
 import { count, printable } from "../../platform/text.ts";
 import { earlySurvival } from "./binding.ts";
+import { flip } from "./dialects.ts";
 import { asFields, asInteger, asText, samePoint, spelled } from "./loose.ts";
-import { type CaptureStatus, isCapture, pathOf, type SubGameReading } from "./reading.ts";
+import { type CaptureStatus, isCapture, type SubGameReading } from "./reading.ts";
 import { isDeclaration } from "./records.ts";
+import { strayStep } from "./scent.ts";
 import { type Range, type RevealedTurn, targetOf } from "./track.ts";
-import { strayStep } from "./trail.ts";
 import { type Fault, fault } from "./verdict.ts";
 
 /** A turn, and the game as it stood before it. */
-export interface TurnInContext {
+interface TurnInContext {
   readonly rules: Rules;
   readonly board: Board;
   /** False once a police turn may have placed a barrier that is not on `board`. */
@@ -76,7 +77,7 @@ function sealDiffersFromTurn(
   }
   const sent = live.capture_claim, sealed = facts.claim ?? null;
   const agrees = samePoint(sealed, sent) ||
-    (!strict && (!sealed || !sent || samePoint(sealed, [sent[1], sent[0]])));
+    (!strict && (!sealed || !sent || samePoint(sealed, flip(sent))));
   if (!agrees) return `claimed ${named(sent)} but sealed a claim of ${named(sealed)}`;
   const said = live.claim_response?.caught ?? false;
   if ((facts.response || strict) && (facts.response?.caught ?? false) !== said) {
@@ -286,8 +287,8 @@ function uncheckedWin(
 ): Fault | null {
   const winner = winnerOf(raw[holder].claim as Result);
   if (winner === null || check.kind === "broken") return null;
-  const { turns, doubtful, byScent, scent, frames } = sides[winner],
-    seenLive = raw[winner].turns !== null;
+  const { turns, doubtful, byScent, scent, frames, path } = sides[winner];
+  const seenLive = raw[winner].turns !== null;
   // A team's word on its own path is all that its lone log has.
   if (winner === holder && !seenLive) return null;
   const doubt = (step: number | null, why: string): Fault =>
@@ -311,7 +312,7 @@ function uncheckedWin(
   }
   // Such scent has been followed along the path already.
   const isPlain = scent?.kind === "exact" && scent.lag !== null;
-  const astray = !isPlain && strayStep(rules, frames, pathOf(rules, winner, sides[winner]));
+  const astray = !isPlain && strayStep(rules, frames, path);
   if (astray) return doubt(astray, `its scent leads away from its path at step ${astray}`);
   const [claimed] = winner === "police" && seenLive ? check.distantMisses : [];
   return claimed

@@ -12,7 +12,7 @@ import {
 } from "./loose.ts";
 
 /** A sealed move. `offset` is in rows and columns, and null for a barrier with no direction. */
-export type Token =
+type Token =
   | { readonly kind: "move"; readonly offset: Point; readonly text: string }
   | {
     readonly kind: "barrier";

@@ -2,7 +2,7 @@
  * Readers for JSON of any shape. Each answers null for what it cannot read, because in an audit an
  * unknown shape is a check that cannot run, and never an error.
  */
-import type { ClaimResponse, Point, Role } from "../../chase/mod.ts";
+import { type Cell, cellAt, type ClaimResponse, type Point, type Role } from "../../chase/mod.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -62,6 +62,10 @@ export function parsed(text: string): unknown {
 
 export function samePoint(a: Point | null | undefined, b: Point | null | undefined): boolean {
   return a && b ? a[0] === b[0] && a[1] === b[1] : !a && !b;
+}
+
+export function cellIn(size: number, point: Point | null | undefined): Cell | null {
+  return point ? cellAt(size, point) : null;
 }
 
 export function withinStep(from: Point, to: Point): boolean {

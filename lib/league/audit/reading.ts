@@ -1,13 +1,15 @@
 /** A sub-game made ready for judging or showing: turns paired with records, and placed on the board. */
-import { type Capture, cellAt, pointOf, type Role, type Rules } from "../../chase/mod.ts";
+import { type Capture, pointOf, type Role, type Rules } from "../../chase/mod.ts";
+import { readHint } from "../../engine/hints/reading.ts";
 import { bind, type BoundRecords, checkLiveTurns } from "./binding.ts";
-import type { SubGameRecord } from "./evidence.ts";
 import { flip } from "./dialects.ts";
-import { asFields, type Fields, samePoint, withinStep } from "./loose.ts";
+import type { SubGameRecord } from "./evidence.ts";
+import { asFields, cellIn, type Fields, memoized, samePoint, withinStep } from "./loose.ts";
 import { isDeclaration } from "./records.ts";
 import {
   compareScent,
   depositedCells,
+  framesAlong,
   type Path,
   type ReadFrame,
   readFrames,
@@ -15,6 +17,7 @@ import {
   USUAL_LAGS,
 } from "./scent.ts";
 import {
+  hintOf,
   partingsOf,
   type RevealedTurn,
   scentOf,
@@ -22,7 +25,6 @@ import {
   tracksOf,
   withScent,
 } from "./track.ts";
-import { framesAlong } from "./trail.ts";
 import type { Fault } from "./verdict.ts";
 
 export interface SideReading extends BoundRecords, Track {
@@ -34,6 +36,7 @@ export interface SideReading extends BoundRecords, Track {
   readonly strict: boolean;
   /** What the player sent in play favours another reading, or did where the two parted. */
   readonly doubtful: boolean;
+  readonly path: Path;
   readonly frames: readonly ReadFrame[];
   /** How its scent compares with its path, if that can be told. */
   readonly scent: ScentFit | null;
@@ -90,16 +93,14 @@ export function readSide(
     rules,
     sealed[0].turns.map((turn) => isOver(turn) ? null : scentOf(rules.size, turn)),
   );
-  const ranked = (tracks: readonly Track[]): Track[] =>
-    likeliestFirst(
-      rules,
-      role,
-      frames,
-      agreeingWithPlay(
-        tracks.flatMap((track) => placedByScent(rules, role, track, frames)),
-        entries.length,
-      ),
-    );
+  // Likeliest first, by the scent that had been sent when the tracks end.
+  const ranked = (tracks: readonly Track[]): Track[] => {
+    const sent = frames.filter(({ step }) => step <= tracks[0].turns.length);
+    const explained = (track: Track): number =>
+      framesAlong(rules, sent, pathOf(rules, role, track));
+    const placed = tracks.flatMap((track) => placedByScent(rules, role, track, frames));
+    return agreeingWithPlay(placed, entries.length).toSorted((a, b) => explained(b) - explained(a));
+  };
   // A player that could choose its reading later would have two paths, and keep the luckier.
   const chosenLate = (track: Track): boolean =>
     partingsOf(role, start, track).some((step) => {
@@ -108,32 +109,35 @@ export function readSide(
         to && track.turns[at].to && !samePoint(to, track.turns[at].to)
       );
     });
-  return ranked(sealed).map((track, at) => ({
-    ...binding,
-    ...track,
-    violation,
-    opening,
-    strict,
-    frames,
-    doubtful: at > 0 || chosenLate(track),
-    scent: compareScent(rules, frames, pathOf(rules, role, track)),
-  }));
+  const shared = { ...binding, violation, opening, strict, frames };
+  return ranked(sealed).map((track, at) => {
+    const path = pathOf(rules, role, track);
+    const doubtful = at > 0 || chosenLate(track);
+    return { ...shared, ...track, path, doubtful, scent: compareScent(rules, frames, path) };
+  });
 }
 
-export function pathOf(rules: Rules, role: Role, { turns }: Track): Path {
-  return [rules.start[role], ...turns.map(({ to }) => to ? cellAt(rules.size, to) : null)];
-}
+const hintReader = memoized((name) => {
+  const city = JSON.parse(name);
+  return memoized((hint) => readHint(hint, city));
+});
 
-/** By the scent that had been sent when the tracks end. */
-function likeliestFirst(
-  rules: Rules,
+/** Whether each turn's hint was true of that turn; null if it claims nothing or cannot be checked. */
+export function hintTruths(
+  { rules, terms, sides }: SubGameReading,
   role: Role,
-  frames: readonly ReadFrame[],
-  tracks: readonly Track[],
-): Track[] {
-  const sent = frames.filter(({ step }) => step <= tracks[0].turns.length);
-  const explained = (track: Track): number => framesAlong(rules, sent, pathOf(rules, role, track));
-  return tracks.toSorted((a, b) => explained(b) - explained(a));
+): (boolean | null)[] {
+  const { turns, path } = sides[role];
+  const claimIn = hintReader(JSON.stringify({ size: rules.size, setting: terms.setting }));
+  return turns.map((turn, at) => {
+    const from = path[at];
+    const to = path[at + 1];
+    return from === null || to === null ? null : claimIn(hintOf(turn))?.holds(from, to) ?? null;
+  });
+}
+
+function pathOf(rules: Rules, role: Role, { turns }: Track): Path {
+  return [rules.start[role], ...turns.map(({ to }) => cellIn(rules.size, to))];
 }
 
 /**

@@ -4,7 +4,6 @@ import {
   type Capture,
   captureOf,
   type Cell,
-  cellAt,
   emptyBoard,
   isBarrier,
   type Point,
@@ -16,7 +15,7 @@ import {
 import { rulesOf } from "../../chase/terms.ts";
 import { falseResult, TURN_CHEATS } from "./cheats.ts";
 import type { Side, SubGameRecord } from "./evidence.ts";
-import { samePoint, spelled } from "./loose.ts";
+import { cellIn, samePoint, spelled } from "./loose.ts";
 import {
   type CaptureStatus,
   readSide,
@@ -34,9 +33,9 @@ import { type Fault, fault } from "./verdict.ts";
 export function readSubGame(
   subGame: SubGameRecord,
 ): SubGameReading {
-  const rules = rulesOf(subGame.terms),
-    raw = subGame.sides,
-    thieves = readSide(rules, "thief", subGame);
+  const rules = rulesOf(subGame.terms);
+  const raw = subGame.sides;
+  const thieves = readSide(rules, "thief", subGame);
   // A log with no live turns that does not keep the thief's claim has only the police's word for it.
   const thiefSide = {
     ...raw.thief,
@@ -65,14 +64,11 @@ function explainsConcession(
   { rules: { size }, raw, sides }: SubGameReading,
 ): boolean {
   const last = sides.thief.turns.at(-1), policeTurns = sides.police.turns;
-  const thiefCell = last?.from ? cellAt(size, last.from) : null, claim = policeTurns.at(-1)?.claim;
+  const thiefCell = cellIn(size, last?.from), claim = policeTurns.at(-1)?.claim;
   if (thiefCell === null) return false;
   const admits = last!.conceded || raw.thief.claim === "capture";
-  const board = withListed(
-    emptyBoard(size),
-    policeTurns.flatMap(({ barrier }) => barrier ? [barrier] : []),
-  );
-  return admits && captureOf(board, thiefCell, claim ? cellAt(size, claim) : null) !== null;
+  const board = withListed(emptyBoard(size), policeTurns.map(({ barrier }) => barrier));
+  return admits && captureOf(board, thiefCell, cellIn(size, claim)) !== null;
 }
 
 interface AuditedPlayer {
@@ -88,15 +84,10 @@ function playerOf(side: Side, { turns, strict }: SideReading): AuditedPlayer {
   // Past a gap with no live turn, an unseen barrier or claim could explain anything.
   const gap = turns.findIndex(({ live, record }) => live === null && record === null);
   const known = gap < 0 ? turns : turns.slice(0, gap);
-  return {
-    turns: seen ? known : null,
-    claim: gap < 0 ? side.claim : null,
-    strict,
-  };
+  return { turns: seen ? known : null, claim: gap < 0 ? side.claim : null, strict };
 }
 
 function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): RulesCheck {
-  const cellOf = (point?: Point | null): Cell | null => point ? cellAt(rules.size, point) : null;
   const distantMisses: number[] = [];
   let board = emptyBoard(rules.size), status: CaptureStatus = "free", boardKnown = true, step = 1;
   let thiefCell: Cell | null = rules.start.thief;
@@ -107,6 +98,8 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
     fault: fault(kind, by, step, offence),
     status,
   });
+  const missing = (by: Role, though: string): RulesCheck =>
+    broken(by, `'s step ${step} is missing, though ${though}`, "incomplete");
   const legal = (ending: "capture" | "survival" | null, steps: number): RulesCheck => ({
     kind: "legal",
     ending,
@@ -127,11 +120,7 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
       return legal(null, step - (thief.turns ? 1 : 0));
     }
     if (thiefTurn === undefined && thief.turns !== null) {
-      return broken(
-        "thief",
-        `'s step ${step} is missing, though the police answered it`,
-        "incomplete",
-      );
+      return missing("thief", "the police answered it");
     }
     if (thiefTurn !== undefined) {
       if (police.turns === null && step > 1) {
@@ -150,7 +139,7 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
         step++;
         return broken("thief", "played on after the sub-game had ended");
       }
-      thiefCell = cellOf(thiefTurn.to);
+      thiefCell = cellIn(rules.size, thiefTurn.to);
       ranges.thief = rangeAfter(board, ranges.thief, thiefTurn);
       status = police.turns === null ? "unknown" : "free";
     } else if (step >= rules.maxSteps) return legal("survival", step);
@@ -161,22 +150,18 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
       if (step === thief.turns!.length) return legal(null, step);
       // A concession under this step's number can be sent before the police has moved.
       if (thief.turns![step].live?.step === step) continue;
-      return broken(
-        "police",
-        `'s step ${step} is missing, though the thief played on`,
-        "incomplete",
-      );
+      return missing("police", "the thief played on");
     }
     const offence = offenceIn("police", policeTurn, false);
     if (offence !== null) return broken("police", offence);
     ranges.police = rangeAfter(board, ranges.police, policeTurn);
-    if (policeTurn.barrier) board = withBarrier(board, cellOf(policeTurn.barrier)!);
+    if (policeTurn.barrier) board = withBarrier(board, cellIn(rules.size, policeTurn.barrier)!);
     boardKnown &&= policeTurn.barrier !== undefined;
 
     const { claim, to, barrier } = policeTurn;
     // Walls come first: a walled-in thief may concede tacitly, and a claimed one may not.
     const captures = (cell: Cell): Capture | null =>
-      captureOf(board, cell, null) ?? captureOf(board, cell, cellOf(claim));
+      captureOf(board, cell, null) ?? captureOf(board, cell, cellIn(rules.size, claim));
     if (thiefCell !== null) status = captures(thiefCell) ?? "free";
     else status = thiefTurn === undefined || ranges.thief.some(captures) ? "unknown" : "free";
     const mayHaveClaimed = claim === undefined &&
@@ -187,7 +172,10 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
     const onlyByClaim = thiefCell === null && boardKnown && police.claim === "capture" &&
       step === police.turns!.length && !barrier && !police.turns![step - 2]?.barrier;
     if (onlyByClaim && claim === null) status = "free";
-    if (claim && !ranges.police.includes(cellOf(claim) ?? -1) && !samePoint(claim, barrier)) {
+    if (
+      claim && !ranges.police.includes(cellIn(rules.size, claim) ?? -1) &&
+      !samePoint(claim, barrier)
+    ) {
       if (status === "claim" || onlyByClaim) {
         const at = to ? `, at ${spelled(to)}` : "";
         return broken("police", `claimed a capture at ${spelled(claim)} from afar${at}`);
@@ -198,9 +186,9 @@ function checkRules(rules: Rules, police: AuditedPlayer, thief: AuditedPlayer): 
 }
 
 /** The board with those of these barriers that are on it and new. */
-function withListed(board: Board, listed: readonly Point[]): Board {
+function withListed(board: Board, listed: readonly (Point | null | undefined)[]): Board {
   return listed.reduce((known, point) => {
-    const cell = cellAt(known.size, point);
+    const cell = cellIn(known.size, point);
     return cell === null || isBarrier(known, cell) ? known : withBarrier(known, cell);
   }, board);
 }

@@ -1,15 +1,10 @@
 /** Both players' turns as a replay shows them. */
-import {
-  type Action,
-  type Cell,
-  cellAt,
-  type Frame,
-  type Point,
-  type Role,
-} from "../../chase/mod.ts";
+import type { Action, Cell, Frame, Role } from "../../chase/mod.ts";
 import type { Intent } from "../../chase/terms.ts";
 import type { Seal } from "./binding.ts";
 import type { SubGameRecord } from "./evidence.ts";
+import { cellIn } from "./loose.ts";
+import { hintTruths } from "./reading.ts";
 import { readSubGame } from "./referee.ts";
 import { hintOf, type RevealedTurn, scentOf } from "./track.ts";
 
@@ -29,6 +24,8 @@ export interface Step {
   readonly knownBarriers: readonly Cell[] | null;
   /** Outside text. */
   readonly hint: string;
+  /** Whether the hint was true; null if it claims nothing or cannot be checked. */
+  readonly truthful: boolean | null;
   readonly intent: Intent | null;
   readonly scent: Frame | null;
   /** The commit sent in play, else the one that the record states. */
@@ -40,26 +37,28 @@ export interface Step {
 
 /** Each player's turns. A player of whom the record holds nothing has none. */
 export function stepsOf(subGame: SubGameRecord): Record<Role, Step[]> {
-  const { rules, sides } = readSubGame(subGame);
+  const game = readSubGame(subGame);
   const along = (role: Role): Step[] =>
-    sides[role].turns.map((turn) => stepOf(rules.size, role, turn));
+    hintTruths(game, role).map((truthful, at) =>
+      stepOf(game.rules.size, role, game.sides[role].turns[at], truthful)
+    );
   return { police: along("police"), thief: along("thief") };
 }
 
-function stepOf(size: number, role: Role, turn: RevealedTurn): Step {
-  const cellOf = (point?: Point | null): Cell | null => point ? cellAt(size, point) : null;
+function stepOf(size: number, role: Role, turn: RevealedTurn, truthful: boolean | null): Step {
   const { live, record, seal } = turn, intent = record?.payload.intent;
-  const cell = cellOf(turn.to), barrier = cellOf(turn.barrier);
+  const cell = cellIn(size, turn.to), barrier = cellIn(size, turn.barrier);
   const move: Action | null = cell === null ? null : { kind: "move", cell };
   return {
     role,
     step: turn.step,
     cell,
     action: barrier === null ? move : { kind: "barrier", cell: barrier },
-    claim: cellOf(turn.claim),
+    claim: cellIn(size, turn.claim),
     caught: turn.conceded || (turn.response?.caught ?? null),
-    knownBarriers: turn.facts.listed?.flatMap((point) => cellOf(point) ?? []) ?? null,
+    knownBarriers: turn.facts.listed?.flatMap((point) => cellIn(size, point) ?? []) ?? null,
     hint: hintOf(turn),
+    truthful,
     intent: intent === "truth" || intent === "lie" ? intent : null,
     scent: scentOf(size, turn),
     commit: live?.commit ?? record?.commit ?? null,

@@ -3,7 +3,7 @@ import { MAX_STEPS, ROLES } from "../../chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf, type Terms } from "../../chase/terms.ts";
 import { Engine } from "../../engine/solver/mod.ts";
 import { count } from "../../platform/text.ts";
-import { agreedPart, hashOf } from "../artifacts/mod.ts";
+import { agreedPart, hashOf } from "../artifacts/shared.ts";
 import { parseExact } from "../protocol/json.ts";
 import { gameUidOf } from "../protocol/seal.ts";
 import type { Settings } from "../settings/settings.ts";

@@ -1,10 +1,10 @@
 /** Reads an artifact from disk, and says plainly what is wrong with a file that is not one. */
 import type { Role } from "../../chase/mod.ts";
 import { readStart, readText, UnreadableFile } from "../../platform/files.ts";
+import { messageOf, printable } from "../../platform/text.ts";
 import { asFields, asList, type Fields, parsed } from "../audit/loose.ts";
 import type { Fault } from "../audit/verdict.ts";
 import { parseExact } from "../protocol/json.ts";
-import { messageOf, printable } from "../../platform/text.ts";
 
 /** What is found of one file: a log, or the file that stands for a series. */
 export interface FileVerdict {
@@ -84,11 +84,11 @@ function syntaxReason(text: string, message: string): string {
 /** What a read gave, or why the file was unreadable. */
 export function tryRead<T>(
   read: () => T,
-): { value: T; reason: null } | { value: null; reason: string } {
+): { value: T; failure: null } | { value: null; failure: FileVerdict } {
   try {
-    return { value: read(), reason: null };
+    return { value: read(), failure: null };
   } catch (error) {
-    if (error instanceof UnreadableFile) return { value: null, reason: error.reason };
-    throw error;
+    if (!(error instanceof UnreadableFile)) throw error;
+    return { value: null, failure: unreadable(error.path, error.reason) };
   }
 }

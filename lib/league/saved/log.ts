@@ -1,9 +1,9 @@
 /** Reads any team's log: its terms, and each player's records and live turns. */
 import { basename, dirname, join } from "node:path";
-import { byRole, rival, type Role } from "../../chase/mod.ts";
+import { byRole, cellAt, MAX_BOARD_SIZE, MAX_STEPS, rival, type Role } from "../../chase/mod.ts";
+import { LEAGUE_TERMS, type Terms } from "../../chase/terms.ts";
 import { UnreadableFile } from "../../platform/files.ts";
-import { parseArtifactName } from "../artifacts/names.ts";
-import { FORMAT_VERSION } from "../artifacts/shared.ts";
+import { FORMAT_VERSION, parseArtifactName } from "../artifacts/shared.ts";
 import type { KeptTurn, Side, SubGameRecord } from "../audit/evidence.ts";
 import {
   asFields,
@@ -16,9 +16,10 @@ import {
   type Fields,
 } from "../audit/loose.ts";
 import { firstSealed, payloadOf, subGameOf } from "../audit/records.ts";
+import { gameUidOf } from "../protocol/seal.ts";
+import { termsIn } from "../settings/terms.ts";
 import { documentAt, readDocument } from "./file.ts";
 import { inLeagueLayout, recordsByRole, roleSealedIn } from "./layouts.ts";
-import { termsOfLog, termsProblem, type TermsSource } from "./terms.ts";
 
 const MAX_SUB_GAMES_IN_FILE = 100;
 const UNKNOWN_SHAPE =
@@ -51,29 +52,24 @@ export function readLog(path: string): Log {
 /** Every sub-game in a file: one, unless a team saves its whole series together. */
 export function readLogs(path: string): Log[] {
   const document = readDocument(path), parts = inLeagueLayout(document);
+  const refusal = (reason: string): Error => new UnreadableFile(path, reason);
   if (parts === null) {
     const listsSteps = /"(nonce|commit)"/.test(JSON.stringify(document)) &&
       !("sub_games" in document);
-    throw new UnreadableFile(
-      path,
-      listsSteps ? UNKNOWN_SHAPE : "This is not a log: it has no list of records.",
-    );
+    throw refusal(listsSteps ? UNKNOWN_SHAPE : "This is not a log: it has no list of records.");
   }
   const format = asInteger(asFields(document.gridlock)?.format) ?? FORMAT_VERSION;
   if (format !== FORMAT_VERSION) {
-    const reason =
-      `The log has format ${format}, not ${FORMAT_VERSION}. Update Gridlock to read it.`;
-    throw new UnreadableFile(path, reason);
+    throw refusal(
+      `The log has format ${format}, not ${FORMAT_VERSION}. Update Gridlock to read it.`,
+    );
   }
   const lacking = blockLackingIn(document);
   if (lacking !== null) {
-    throw new UnreadableFile(path, `It has the turns of a Gridlock log, but no ${lacking} block.`);
+    throw refusal(`It has the turns of a Gridlock log, but no ${lacking} block.`);
   }
   if (parts.length > MAX_SUB_GAMES_IN_FILE) {
-    throw new UnreadableFile(
-      path,
-      `It holds more than ${MAX_SUB_GAMES_IN_FILE} sub-games, the limit.`,
-    );
+    throw refusal(`It holds more than ${MAX_SUB_GAMES_IN_FILE} sub-games, the limit.`);
   }
   return parts.map((part) => logOf(path, part, parts.length > 1));
 }
@@ -106,7 +102,7 @@ function logOf(path: string, document: Fields, sharesFile: boolean): Log {
   const groupId = asText(summary.group_id), opponentId = asText(summary.opponent_group_id);
   const nonces = asFields(ours?.greeting_nonces);
 
-  const { terms, termsFrom } = termsOfLog(document, holder, () => configBeside(path));
+  const { terms, termsFrom } = termsOf(path, document, holder);
   const problem = termsProblem(terms);
   if (problem !== null) throw new UnreadableFile(path, `Its terms give ${problem}.`);
 
@@ -194,4 +190,58 @@ function turnsIn(value: unknown, sender: Role): KeptTurn[] {
     });
   }
   return turns;
+}
+
+/** Why no game can be audited under these terms, or null if one can. */
+function termsProblem(terms: Terms): string | null {
+  const { board_size: size, max_steps: steps } = terms;
+  if (size < 1 || size > MAX_BOARD_SIZE) return `a board of ${size}, past 1 to ${MAX_BOARD_SIZE}`;
+  if (steps < 1 || steps > MAX_STEPS) return `${steps} steps, past 1 to ${MAX_STEPS}`;
+  const off = [terms.thief_start, terms.cop_start].some((start) => cellAt(size, start) === null);
+  return off ? "a start cell off the board" : null;
+}
+
+type TermsSource = "log" | "config" | "game_uid" | "summary" | "defaults";
+
+/** From the log, else from its config, else the league's, unless the log shows another step limit. */
+function termsOf(path: string, log: Fields, role: Role): { terms: Terms; termsFrom: TermsSource } {
+  const own = termsIn(asFields(log.gridlock) ?? log);
+  if (own !== null) return { terms: own, termsFrom: "log" };
+  const beside = configBeside(path) ?? {};
+  const configured = termsIn(asFields(beside.config ?? beside.shared_config) ?? beside);
+  if (configured !== null) return { terms: configured, termsFrom: "config" };
+
+  const summary = asFields(log.summary) ?? {}, league = LEAGUE_TERMS.max_steps;
+  const survived = summary.result === "survival", steps = asInteger(summary.steps) ?? 0;
+  const reached = survived && role === "police" ? steps + 1 : steps;
+  if (reached <= MAX_STEPS && (survived ? reached > 1 && reached !== league : reached > league)) {
+    const longer = Array.from({ length: survived ? 1 : 100 }, (_, more) => reached + more);
+    const proved = termsBehind(log, summary, [league, ...longer]);
+    if (proved !== null) return { terms: proved, termsFrom: "game_uid" };
+    if (survived && opponentConcurs(summary, role, reached)) {
+      return { terms: { ...LEAGUE_TERMS, max_steps: reached }, termsFrom: "summary" };
+    }
+  }
+  return { terms: LEAGUE_TERMS, termsFrom: "defaults" };
+}
+
+/** `game_uid` is a hash of the terms, so a guess that reproduces it is proved. */
+function termsBehind(log: Fields, summary: Fields, stepLimits: readonly number[]): Terms | null {
+  const ours = asText(summary.group_id) ?? "", theirs = asText(summary.opponent_group_id) ?? "";
+  for (const max_steps of stepLimits) {
+    for (const setting of [LEAGUE_TERMS.setting, "Haifa"]) {
+      for (let num_games = 1; num_games <= LEAGUE_TERMS.num_games; num_games++) {
+        const terms = { ...LEAGUE_TERMS, max_steps, setting, num_games };
+        if (gameUidOf(terms, ours, theirs) === log.game_uid) return terms;
+      }
+    }
+  }
+  return null;
+}
+
+/** Whether the summary has the opponent, too, revealing a survival of exactly this length. */
+function opponentConcurs(summary: Fields, role: Role, limit: number): boolean {
+  const audit = asFields(summary.audit), withStepZero = role === "police" ? limit + 1 : limit;
+  return audit?.opponent_result_claim === "survival" &&
+    asFields(audit.opponent)?.total_steps === withStepZero;
 }

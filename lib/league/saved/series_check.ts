@@ -7,21 +7,11 @@ import { agreedPart, hashOf, isGridlocks } from "../artifacts/shared.ts";
 import { asFields, asInteger, asList, asRole, asText, type Fields } from "../audit/loose.ts";
 import type { Audit } from "../audit/mod.ts";
 import { scoringIn, termsIn } from "../settings/terms.ts";
-import { type FileVerdict, readDocument, tryRead, unreadable } from "./file.ts";
-import type { ArtifactSet } from "./listing.ts";
+import { type FileVerdict, readDocument, tryRead } from "./file.ts";
 import type { Log } from "./log.ts";
-import { sealedBy } from "./own_reports.ts";
-import { checkReport, compareReports, readReport, type Report } from "./reports.ts";
-import {
-  contradict,
-  differ,
-  mismatch,
-  numberOf,
-  roleIn,
-  rowsOf,
-  type SeriesChecks,
-  shown,
-} from "./totals.ts";
+import { checkReport, compareReports, readReport, type Report, sealedBy } from "./reports.ts";
+import type { ArtifactSet } from "./sets.ts";
+import { byNumber, differ, numberOf, roleIn, rowsOf, SeriesChecks, shown } from "./totals.ts";
 
 const MAX_NOTES = 30;
 
@@ -45,7 +35,7 @@ export interface LogFacts {
 }
 
 /** One team's set, with what its logs say. */
-export interface CheckedSet {
+interface CheckedSet {
   readonly set: ArtifactSet;
   readonly logs: readonly LogFacts[];
 }
@@ -77,46 +67,39 @@ export function checkSeries(accounts: readonly CheckedSet[]): FileVerdict[] {
   const reports = accounts.map(({ set }) =>
     tryRead(() => set.result ? readReport(set.result) : null)
   );
-  return accounts.map((account, team) => {
-    const { set, logs } = account, { value: report, reason } = reports[team];
-    if (reason !== null) return unreadable(set.result!, reason);
-    const read = new Map<string | null, Fields>(), parts: Report[] = [];
-    for (const path of [set.declaration ?? [], set.configs.map(({ path }) => path)].flat()) {
-      const { reason } = tryRead(() => read.set(path, readDocument(path)));
-      if (reason !== null) return unreadable(path, reason);
-    }
-    for (const path of set.subGameResults) {
-      const { reason } = tryRead(() => parts.push(readReport(path)));
-      if (reason !== null) return unreadable(path, reason);
-    }
-    const configs = set.configs.map(({ path }) => ({ path, config: read.get(path)! }));
-    const documents = [...read.values(), report?.document ?? {}];
-
-    const checks: SeriesChecks = {
-      byGridlock: documents.some(isGridlocks) || logs.some((log) => log.byGridlock),
-      checked: [],
-      notes: absentFrom(account, report),
-      discrepancies: [],
-    };
-    checkConfigs(configs, logs, checks);
-    checkUids(documents, logs, checks);
-    const scoring = scoringIn(configs[0]?.config ?? {});
-    for (const one of report ? [report, ...parts] : parts) {
-      const covered = logs.filter(({ number }) => !one.partial || number === numberOf(one.rows[0]));
-      checkRows(one, covered, checks);
-      checkReport(one, scoring, documents, checks);
-    }
-    if (report?.ownRows && checks.byGridlock) {
-      contradict(checks, null, "Gridlock wrote this series, but not a result in this shape.");
-    } else if (report?.ownRows) {
-      const covers = count(report.rows.length, "sub-game");
-      checks.notes.push(`The result is not in the league's shape, and covers ${covers}.`);
-    }
-    const theirs = reports[1 - team]?.value;
-    if (report && theirs) compareReports(report, theirs, checks);
-    checkDeclaration(read.get(set.declaration) ?? {}, checks);
-    return findingOf(account, checks);
+  return reports.map(({ value: report, failure }, team) => {
+    if (failure) return failure;
+    const found = tryRead(() => checkSet(accounts[team], report, reports[1 - team]?.value));
+    return found.failure ?? found.value;
   });
+}
+
+function checkSet(account: CheckedSet, report: Report | null, theirs?: Report | null): FileVerdict {
+  const { set, logs } = account;
+  const declaration = set.declaration ? readDocument(set.declaration) : {};
+  const configs = set.configs.map(({ path }) => ({ path, config: readDocument(path) }));
+  const documents = [declaration, ...configs.map(({ config }) => config), report?.document ?? {}];
+  const checks = new SeriesChecks(
+    documents.some(isGridlocks) || logs.some((log) => log.byGridlock),
+  );
+  checks.notes.push(...absentFrom(account, report));
+  checkConfigs(configs, logs, checks);
+  checkUids(documents, logs, checks);
+  const scoring = scoringIn(configs[0]?.config ?? {});
+  for (const one of [report ?? [], set.subGameResults.map(readReport)].flat()) {
+    const covered = logs.filter(({ number }) => !one.partial || number === numberOf(one.rows[0]));
+    checkRows(one, covered, checks);
+    checkReport(one, scoring, documents, checks);
+  }
+  if (report?.ownRows && checks.byGridlock) {
+    checks.contradict(null, "Gridlock wrote this series, but not a result in this shape.");
+  } else if (report?.ownRows) {
+    const covers = count(report.rows.length, "sub-game");
+    checks.notes.push(`The result is not in the league's shape, and covers ${covers}.`);
+  }
+  if (report && theirs) compareReports(report, theirs, checks);
+  checkDeclaration(declaration, checks);
+  return findingOf(account, checks);
 }
 
 function checkUids(
@@ -130,15 +113,13 @@ function checkUids(
   if (uids.size < 2) return;
   // Some teams give each sub-game a uid of its own, or the result the one agreed for the report.
   if (checks.byGridlock) {
-    contradict(checks, null, `The files are of different series: game_uid ${shown([...uids])}.`);
+    checks.contradict(null, `The files are of different series: game_uid ${shown([...uids])}.`);
   } else checks.notes.push(`Its files have ${uids.size} different game_uids.`);
 }
 
-function findingOf(
-  { set, logs }: CheckedSet,
-  { checked: ran, notes, discrepancies }: SeriesChecks,
-): FileVerdict {
-  const checked = [...new Set(ran)];
+function findingOf({ set, logs }: CheckedSet, checks: SeriesChecks): FileVerdict {
+  const { notes, discrepancies } = checks;
+  const checked = [...checks.checked];
   const path = set.result ?? set.declaration ?? set.configs[0]?.path ?? set.folder;
   const [first, ...others] = discrepancies, all = [...others.map(({ reason }) => reason), ...notes];
   if (all.length > MAX_NOTES) {
@@ -189,45 +170,41 @@ function checkConfigs(
     checks.notes.push("Its config has no hash that can be checked.");
     return;
   }
-  checks.checked.push("config hashes");
+  checks.checked.add("config hashes");
   const terms = first && termsIn(first.config);
   for (const file of configs) {
     const { config } = file, name = basename(file.path), number = asInteger(config.sub_game_number);
     const logged = termsByNumber.get(number);
     if (!holding.has(file)) {
-      checks.discrepancies.push({
-        kind: "tampered",
-        number,
-        reason: `${name} does not match its config_sha256.`,
-      });
+      checks.contradict(number, `${name} does not match its config_sha256.`, "tampered");
     } else if (config.config_sha256 !== first.config.config_sha256) {
-      contradict(checks, number, `${name} differs from ${basename(first.path)}.`);
+      checks.contradict(number, `${name} differs from ${basename(first.path)}.`);
     } else if (terms && logged && differ(terms, logged)) {
-      contradict(checks, number, `${name} holds other terms than its log.`);
+      checks.contradict(number, `${name} holds other terms than its log.`);
     }
   }
 }
 
 function checkRows(report: Report, logs: readonly LogFacts[], checks: SeriesChecks): void {
   const { document: result } = report, seen = new Set<unknown>();
-  const rows = new Map(report.rows.map((row) => [numberOf(row), row]));
+  const rows = byNumber(report.rows);
   if (rows.size < report.rows.length) {
-    contradict(checks, null, "The result lists a sub-game twice.");
+    checks.contradict(null, "The result lists a sub-game twice.");
   }
   const bothTeams = new Set(asList(result.groups)).size !== 1;
   // Other teams confirm by looser rules, so for them it is only noted.
   const isOurs = isGridlocks(result);
-  const settled = new Map(
-    rowsOf(asFields(result.settlement) ?? {}).map((row) => [numberOf(row), row]),
-  );
+  const settled = byNumber(rowsOf(asFields(result.settlement) ?? {}));
   for (const log of logs) {
     const { number } = log, row = rows.get(number), audit = asFields(row?.audit) ?? {};
-    const says = (what: string): void => contradict(checks, number, `Sub-game ${number} ${what}.`);
+    const says = (what: string, accuses = true): void => {
+      if (accuses) checks.contradict(number, `Sub-game ${number} ${what}.`);
+      else checks.notes.push(`Sub-game ${number} ${what}.`);
+    };
     if (seen.size === seen.add(number).size) says("has two logs");
     if (row === undefined) {
       // A team with a process for each role may so far have reported one role's sub-games.
-      if (checks.byGridlock) says("has a log, but no row in the result");
-      else checks.notes.push(`Sub-game ${number} has a log, but no row in the result.`);
+      says("has a log, but no row in the result", checks.byGridlock);
       continue;
     }
     // A team that plays itself may file either side's log beside its result.
@@ -244,11 +221,8 @@ function checkRows(report: Report, logs: readonly LogFacts[], checks: SeriesChec
       says("is a survival in the result, but the thief's own moves give none");
     }
     if (change?.basis === "evidence" && row.result !== log.provenResult) {
-      says(
-        `was settled as ${shown(row.result)} by the evidence, which gives ${
-          shown(log.provenResult)
-        }`,
-      );
+      const proven = shown(log.provenResult);
+      says(`was settled as ${shown(row.result)} by the evidence, which gives ${proven}`);
     }
     if (role !== log.role) {
       says(`has the team as ${role} in the result and as ${log.role} in its log`);
@@ -261,19 +235,15 @@ function checkRows(report: Report, logs: readonly LogFacts[], checks: SeriesChec
     if (retimed || ("records_sha256" in audit && audit.records_sha256 !== log.digest)) {
       says("has a log from another run than the result");
     }
-    if (
-      audit.log_verified === true && (audit.opponent_present === false || log.confirmed === false)
-    ) {
-      const what = "is reported as verified, though the opponent did not confirm it";
-      if (isOurs) says(what);
-      else checks.notes.push(`Sub-game ${number} ${what}.`);
+    const unconfirmed = audit.opponent_present === false || log.confirmed === false;
+    if (audit.log_verified === true && unconfirmed) {
+      says("is reported as verified, though the opponent did not confirm it", isOurs);
     }
   }
   const doubted = [...rows.values()].find(({ audit }) => asFields(audit)?.log_verified === false);
   if (isOurs && doubted && asFields(result.mutual_agreement)?.confirmed === true) {
     const number = numberOf(doubted);
-    contradict(
-      checks,
+    checks.contradict(
       number,
       `The result is confirmed, though sub-game ${number} is not verified.`,
     );
@@ -284,7 +254,7 @@ function checkRows(report: Report, logs: readonly LogFacts[], checks: SeriesChec
   if (unaudited.length > 0) {
     checks.notes.push(`The result marks ${count(unaudited.length, "timeout")} as tampered.`);
   }
-  if (logs.length > 0) checks.checked.push("rows against logs");
+  if (logs.length > 0) checks.checked.add("rows against logs");
 }
 
 function checkDeclaration(declaration: Fields, checks: SeriesChecks): void {
@@ -297,6 +267,6 @@ function checkDeclaration(declaration: Fields, checks: SeriesChecks): void {
       const { signature, ...block } = asFields(group) ?? {};
       return signature === hashOf(block);
     });
-  if (binds) checks.checked.push("declaration hash");
-  if (!holds) mismatch(checks, binds, "The declaration does not match its declaration_sha256");
+  if (binds) checks.checked.add("declaration hash");
+  if (!holds) checks.mismatch(binds, "The declaration does not match its declaration_sha256");
 }

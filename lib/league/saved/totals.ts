@@ -5,6 +5,7 @@ import {
   type Role,
   type Scoring,
   TIE_RULES,
+  type TieRule,
   winnerOf,
 } from "../../chase/mod.ts";
 import { printable } from "../../platform/text.ts";
@@ -30,19 +31,30 @@ import {
 } from "../protocol/settlement.ts";
 
 /** Where a series does not add up. `number` is the sub-game, if it is about one. */
-export interface Discrepancy {
+interface Discrepancy {
   readonly kind: "tampered" | "illegal";
   readonly number: number | null;
   readonly reason: string;
 }
 
 /** What the checks of one series have found so far. */
-export interface SeriesChecks {
-  /** Gridlock wrote these files, so every hash in them binds. */
-  readonly byGridlock: boolean;
-  readonly checked: string[];
-  readonly notes: string[];
-  readonly discrepancies: Discrepancy[];
+export class SeriesChecks {
+  readonly checked = new Set<string>();
+  readonly notes: string[] = [];
+  readonly discrepancies: Discrepancy[] = [];
+
+  /** `byGridlock`: Gridlock wrote these files, so every hash in them binds. */
+  constructor(readonly byGridlock: boolean) {}
+
+  contradict(number: number | null, reason: string, kind: Discrepancy["kind"] = "illegal"): void {
+    this.discrepancies.push({ kind, number, reason });
+  }
+
+  /** A hash that fails accuses only where its recipe is known. `what` is a sentence without its stop. */
+  mismatch(binds: boolean, what: string): void {
+    if (binds) return this.contradict(null, `${what}.`, "tampered");
+    this.notes.push(`${what} by any recipe that Gridlock knows, so that hash was not checked.`);
+  }
 }
 
 export const ROW_KEYS = ["sub_game_number", "roles", "result", "winner_group", "score"] as const;
@@ -63,6 +75,10 @@ export function numberOf(row: Fields): number | null {
   return asInteger(row.sub_game_number);
 }
 
+export function byNumber(rows: readonly Fields[]): Map<number | null, Fields> {
+  return new Map(rows.map((row) => [numberOf(row), row]));
+}
+
 export function roleIn(row: Fields, group: string): Role | null {
   return asRole(asFields(row.roles)?.[group]);
 }
@@ -75,17 +91,6 @@ export function differ(a: unknown, b: unknown): boolean {
 
 export function shown(value: unknown): string {
   return printable(canonical(value), 120);
-}
-
-export function contradict(checks: SeriesChecks, number: number | null, reason: string): void {
-  checks.discrepancies.push({ kind: "illegal", number, reason });
-}
-
-/** A hash that fails accuses only where its recipe is known. `what` is a sentence without its stop. */
-export function mismatch(checks: SeriesChecks, binds: boolean, what: string): void {
-  const unchecked = `${what} by any recipe that Gridlock knows, so that hash was not checked.`;
-  if (binds) checks.discrepancies.push({ kind: "tampered", number: null, reason: `${what}.` });
-  else checks.notes.push(unchecked);
 }
 
 /** A field as it is compared. Some teams write `cop` for the police, and `none` for no winner. */
@@ -104,7 +109,7 @@ export function comparable(row: Fields, key: string): unknown {
 export function checkScores(result: Fields, scoring: Scoring, checks: SeriesChecks): void {
   const rows = rowsOf(result), counted = asInteger(result.num_sub_games) ?? rows.length;
   if (counted !== rows.length) {
-    contradict(checks, null, `The result counts ${counted} sub-games and lists ${rows.length}.`);
+    checks.contradict(null, `The result counts ${counted} sub-games and lists ${rows.length}.`);
   }
   const groups = new Set(asList(result.groups)?.flatMap((group) => asText(group) ?? []));
   const teams = groups.size === 2 ? [...groups] : Object.keys(asFields(rows[0]?.roles) ?? {});
@@ -120,19 +125,19 @@ export function checkScores(result: Fields, scoring: Scoring, checks: SeriesChec
   const settled = rows.map((row, at) =>
     settle(row, numberOf(row) ?? at + 1, scoring, pair, checks)
   );
-  checks.checked.push("scores");
+  checks.checked.add("scores");
   if (!settled.every((row) => row !== null)) return;
   const final = asFields(result.final_result) ?? {};
   // Other teams do not say which of the league's tie rules they follow.
   const stated = asFields(result.league)?.tie_rule ?? (checks.byGridlock ? "series_add" : null);
-  const tieRule = TIE_RULES.find((tieRule) =>
-    stated === null
-      ? !differ(final.total_score, aggregateOf({ ...scoring, tieRule }, pair, settled).total_score)
-      : tieRule === stated
+  const totalsBy = (tieRule?: TieRule): Aggregate =>
+    aggregateOf({ ...scoring, tieRule }, pair, settled);
+  const tieRule = TIE_RULES.find((rule) =>
+    stated === null ? !differ(final.total_score, totalsBy(rule).total_score) : rule === stated
   );
-  checkTotals(final, settled, { ...scoring, tieRule }, pair, checks);
+  checkTotals(final, rows, totalsBy(tieRule), checks);
   for (const group of [ours, theirs]) checkUnhashedTotals(final, rows, group, checks);
-  checks.checked.push("totals");
+  checks.checked.add("totals");
 }
 
 /** The row as it should count towards the totals, or null if it cannot be scored. */
@@ -146,12 +151,12 @@ function settle(
   const role = roleIn(row, pair.ours), result = row.result as Result;
   if (role === null || !RESULTS.includes(result)) {
     const what = `the result ${shown(result)} and the roles ${shown(row.roles)}`;
-    contradict(checks, number, `Sub-game ${number} cannot be scored from ${what}.`);
+    checks.contradict(number, `Sub-game ${number} cannot be scored from ${what}.`);
     return null;
   }
   let due = settledRow(scoring, pair, { number, role, result });
   if (row.tie === true && due.winner_group !== null) {
-    contradict(checks, number, `Sub-game ${number} is called a tie, but a ${result} has a winner.`);
+    checks.contradict(number, `Sub-game ${number} is called a tie, but a ${result} has a winner.`);
   }
   const named = asText(row.winner_group);
   if (winnerOf(result) === null && (named === pair.ours || named === pair.theirs)) {
@@ -160,19 +165,12 @@ function settle(
   }
   for (const key of ROW_KEYS.filter((key) => differ(comparable(row, key), due[key]))) {
     const reason = `has the ${key} ${shown(row[key])}, but a ${result} gives ${shown(due[key])}`;
-    contradict(checks, number, `Sub-game ${number} ${reason}.`);
+    checks.contradict(number, `Sub-game ${number} ${reason}.`);
   }
   return due;
 }
 
-function checkTotals(
-  final: Fields,
-  rows: readonly SettledRow[],
-  scoring: Scoring,
-  pair: Pair,
-  checks: SeriesChecks,
-): void {
-  const due = aggregateOf(scoring, pair, rows);
+function checkTotals(final: Fields, rows: Fields[], due: Aggregate, checks: SeriesChecks): void {
   const zeroed = rows.filter(({ result }) => winnerOf(result as Result) === null).length;
   const ties = asNumber(final.ties) ?? NaN;
   for (const key of AGGREGATE_KEYS.filter((key) => differ(comparable(final, key), due[key]))) {
@@ -180,7 +178,7 @@ function checkTotals(
       checks.notes.push("The result counts sub-games that scored nothing as ties.");
     } else {
       const reason = `is ${shown(final[key])}, but its rows give ${shown(due[key])}`;
-      contradict(checks, null, `The result's ${key} ${reason}.`);
+      checks.contradict(null, `The result's ${key} ${reason}.`);
     }
   }
 }
@@ -197,11 +195,10 @@ function checkUnhashedTotals(
   const spent = rows.reduce((sum, row) => sum + (asInteger(share(row.tokens)) ?? NaN), 0);
   if (stated !== null && !Number.isNaN(spent) && stated !== spent) {
     const reason = `is ${stated} for ${shown(group)}, but its rows give ${spent}`;
-    contradict(checks, null, `The result's tokens_total_series ${reason}.`);
+    checks.contradict(null, `The result's tokens_total_series ${reason}.`);
   }
   if (share(final.diversity_reward_applied) === true && final.winner_group !== group) {
-    contradict(
-      checks,
+    checks.contradict(
       null,
       `The result gives the diversity reward to ${shown(group)}, who did not win.`,
     );
@@ -232,20 +229,15 @@ export function checkSettlement(result: Fields, checks: SeriesChecks): void {
   for (const key of ["sha256", "series_consensus_sha"]) {
     const stated = asText(agreement[key]);
     if (stated === null) continue;
-    const current = digests.includes(stated), early = !current && outdated().includes(stated);
-    const holds = current || early;
-    if (early) {
+    const current = digests.includes(stated), holds = current || outdated().includes(stated);
+    if (!holds) {
+      const what = `The result's mutual_agreement.${key} is not the hash of its rows and totals`;
+      checks.mismatch(checks.byGridlock, what);
+    } else if (!current) {
       checks.notes.push(
         `The result's ${key} holds, but in an early form that other teams will not match.`,
       );
     }
-    if (!holds) {
-      mismatch(
-        checks,
-        checks.byGridlock,
-        `The result's mutual_agreement.${key} is not the hash of its rows and totals`,
-      );
-    }
-    if (key === "sha256" && (holds || checks.byGridlock)) checks.checked.push("settlement hash");
+    if (key === "sha256" && (holds || checks.byGridlock)) checks.checked.add("settlement hash");
   }
 }

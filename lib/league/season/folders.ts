@@ -2,10 +2,9 @@
 import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../../platform/errors.ts";
-import { lockFile, tryLockFile } from "../../platform/files.ts";
-import { parseArtifactName } from "../artifacts/mod.ts";
+import { listFolder, lockFile, tryLockFile } from "../../platform/files.ts";
+import { parseArtifactName } from "../artifacts/shared.ts";
 import { sameGroup } from "../settings/fields.ts";
-import { listFolder } from "../settings/folder.ts";
 import type { Settings } from "../settings/settings.ts";
 import { isUnfinished, ledgerOf } from "./ledger.ts";
 import { readSeries, type SavedSeries } from "./result.ts";

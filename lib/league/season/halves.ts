@@ -32,7 +32,7 @@ const HalfFile = z.object({
 });
 
 /** What one role's process leaves when it has played its sub-games. */
-export interface Half {
+interface Half {
   readonly series: Series;
   readonly summaries: readonly SubGameSummary[];
   readonly consensus: Consensus;

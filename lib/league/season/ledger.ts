@@ -3,7 +3,13 @@ import { join } from "node:path";
 import { z } from "zod";
 import { rival, type Role } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
-import { exists, lockFileSync, tryLockFile, writeAtomically } from "../../platform/files.ts";
+import {
+  exists,
+  listFolder,
+  lockFileSync,
+  tryLockFile,
+  writeAtomically,
+} from "../../platform/files.ts";
 import { stateFolder } from "../../platform/folders.ts";
 import { systemCause } from "../../platform/text.ts";
 import { sha256 } from "../protocol/seal.ts";
@@ -96,7 +102,7 @@ export function claimLedger(path: string, opponentId: string, only?: Role): Disp
   const folder = join(stateFolder(), "counted", sha256(path));
   const team = sha256(opponentId.toLowerCase());
   using _lock = lockLedgers();
-  for (const { name } of exists(folder) ? Deno.readDirSync(folder) : []) {
+  for (const { name } of listFolder(folder)) {
     if (only && name === `${team}.${rival(only)}`) continue;
     using free = tryLockFile(join(folder, name));
     if (free !== null) continue;

@@ -2,9 +2,8 @@
 import { basename } from "node:path";
 import { type Cell, rival, type Role, type Rules, type ScentModel } from "../../chase/mod.ts";
 import { rulesOf } from "../../chase/terms.ts";
-import { hintWasTrue } from "../../engine/hints/mod.ts";
 import { KernelFit } from "../../engine/tracker/fit.ts";
-import { safeName } from "../artifacts/mod.ts";
+import { safeName } from "../artifacts/shared.ts";
 import { type Step, stepsOf } from "../audit/mod.ts";
 import { mirrored, readFrames } from "../audit/scent.ts";
 import { findRuns, type JudgedSubGame, judgeRun } from "../saved/mod.ts";
@@ -42,7 +41,6 @@ export interface Repetition {
 interface Sighting {
   readonly role: Role;
   readonly rules: Rules;
-  readonly setting: string;
   readonly steps: readonly Step[];
   readonly rivalSteps: readonly Step[];
   /** Whether the log would show a claim. A team that seals none leaves them out of its own. */
@@ -94,14 +92,13 @@ function sightingOf(
   const isOwnLog = sameGroup(team, log.groupId ?? (isTheirs ? team : null));
   if (!isOwnLog && !sameGroup(team, log.opponentId)) return null;
   const role = isOwnLog ? subGame.holder : rival(subGame.holder);
-  const steps = stepsOf(subGame), { terms } = subGame;
+  const steps = stepsOf(subGame);
   if (steps[role].length === 0) return null;
   const isFaulted = (verdict.kind === "illegal" || verdict.kind === "tampered") &&
     verdict.by === role;
   return {
     role,
-    rules: rulesOf(terms),
-    setting: terms.setting,
+    rules: rulesOf(subGame.terms),
     steps: steps[role],
     rivalSteps: steps[rival(role)],
     showsClaims: subGame.sides[role].turns !== null ||
@@ -157,14 +154,8 @@ function claimHabit(police: readonly Sighting[]): Scouting["claims"] {
 }
 
 function hintCounts(all: readonly Sighting[]): Scouting["hints"] {
-  const truths = all.flatMap(({ role, rules, setting, steps }) =>
-    steps.flatMap(({ hint, cell }, at) => {
-      const from = at === 0 ? rules.start[role] : steps[at - 1].cell;
-      if (hint === "") return [];
-      return from === null || cell === null
-        ? null
-        : hintWasTrue(hint, { size: rules.size, setting }, from, cell);
-    })
+  const truths = all.flatMap(({ steps }) =>
+    steps.flatMap(({ hint, truthful }) => hint ? truthful : [])
   );
   return {
     sent: truths.length,

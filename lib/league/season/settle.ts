@@ -40,7 +40,7 @@ export interface Dispute {
   readonly judged: JudgedSubGame | null;
 }
 
-export interface Decisions {
+interface Decisions {
   readonly byEvidence: boolean;
   /** Results that both teams agreed in writing, by sub-game. They win over the evidence. */
   readonly agreed: ReadonlyMap<number, Result>;

@@ -1,7 +1,7 @@
 /** Our saved series, joined with the ledger and the outbox: all of them, or the one that a user names. */
 import { basename, relative, sep } from "node:path";
 import { UserError } from "../../platform/errors.ts";
-import { exists } from "../../platform/files.ts";
+import { exists, isFolder } from "../../platform/files.ts";
 import { printable } from "../../platform/text.ts";
 import { sameGroup } from "../settings/fields.ts";
 import { groupIdOf } from "../settings/folder.ts";
@@ -137,7 +137,7 @@ function lastFriendly(id: string, settings: Settings): SavedSeries {
 }
 
 function resultIn(path: string): string {
-  if (!Deno.statSync(path).isDirectory) return path;
+  if (!isFolder(path)) return path;
   // A team practises first, and that result stays beside the real one.
   const all = resultsIn(path), real = all.filter((file) => !PRACTICE_RESULT.test(basename(file)));
   const results = real.length > 0 ? real : all;

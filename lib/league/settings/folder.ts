@@ -2,8 +2,8 @@
 import { basename, join } from "node:path";
 import type { Role } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
-import { exists, writeAtomically } from "../../platform/files.ts";
-import { printable, systemCause } from "../../platform/text.ts";
+import { exists, isFolder, listFolder, writeAtomically } from "../../platform/files.ts";
+import { printable } from "../../platform/text.ts";
 import { sameGroup } from "./fields.ts";
 import { layered, parseSource, readSource, type Source } from "./source.ts";
 import { valueAt } from "./terms.ts";
@@ -36,7 +36,7 @@ export function fileIn(folder: string | null, name: string): Source | null {
       `There is no settings folder ${folder}. "gridlock init ${folder}" writes one.`,
     );
   }
-  if (!Deno.statSync(folder).isDirectory) {
+  if (!isFolder(folder)) {
     throw new UserError(`${folder} is a file. --config takes the folder that holds game.json.`);
   }
   if (exists(join(folder, name))) return readSource(join(folder, name));
@@ -103,15 +103,6 @@ export function unsetCounted(folder: string): void {
   for (const { index, 0: match } of text.matchAll(/(?<=counted["']?\s*=\s*)true/g)) {
     const edited = `${text.slice(0, index)}false${text.slice(index + match.length)}`;
     if (!isCounted(parseSource(path, edited))) return writeAtomically(path, edited);
-  }
-}
-
-/** Empty if there is no such folder. */
-export function listFolder(folder: string): Deno.DirEntry[] {
-  try {
-    return exists(folder) ? [...Deno.readDirSync(folder)] : [];
-  } catch (error) {
-    throw new UserError(`Cannot read the folder ${folder}: ${systemCause(error)}.`);
   }
 }
 

@@ -34,8 +34,8 @@ const GmailAccount = Application.extend({
   refresh_token: z.string().min(1),
 });
 
-export type Application = z.output<typeof Application>;
-export type GmailAccount = z.output<typeof GmailAccount>;
+type Application = z.output<typeof Application>;
+type GmailAccount = z.output<typeof GmailAccount>;
 
 export function readAccount(): GmailAccount {
   const path = tokenPath();

@@ -20,12 +20,12 @@ const SEND_URL = "https://gmail.googleapis.com/gmail/v1/users/me/messages/send";
 /** A sign-in that ends sooner than this might not outlast a series. */
 const SERIES_SECONDS = 3600;
 
-export type Delivery =
+type Delivery =
   | { readonly kind: "sent" }
   | { readonly kind: "unsent" | "unknown"; readonly cause: string };
 
 /** Told of each attempt while there is still time to write it down. */
-export interface SendListener {
+interface SendListener {
   /** Throws to stop the attempt. */
   leaving(): void;
   /** The attempt certainly sent nothing. */

@@ -17,7 +17,7 @@ import {
   startObjection,
 } from "./rules.ts";
 
-export interface Reported {
+interface Reported {
   /** `refused`: a rule forbids the mail. `failed`: it is allowed, but did not provably leave. */
   readonly kind: "sent" | "refused" | "failed" | "off";
   readonly detail: string;
