@@ -6,11 +6,10 @@ import {
   type Cell,
   cellAfter,
   distancesFrom,
-  withBarrier,
 } from "../lib/chase/mod.ts";
 import type { BrainFactory, View } from "../lib/engine/brain.ts";
 import { solverPolice } from "../lib/engine/brains/police.ts";
-import { moveTo, positionKey, reachOf } from "../lib/engine/position.ts";
+import { boardAfter, moveTo, positionKey, reachOf } from "../lib/engine/position.ts";
 import { bestOf } from "../lib/engine/search/mod.ts";
 
 /** The positions that one plan may look at. */
@@ -58,7 +57,7 @@ export const simulator: BrainFactory = (context) => {
         `${step} ${before}${positionKey(board.barriers, at, now)}`,
         () => {
           const action = actionAt(step, board, at, before), police = cellAfter(at, action);
-          const after = action.kind === "barrier" ? withBarrier(board, action.cell) : board;
+          const after = boardAfter(board, action);
           const merit = new Map(
             reachOf(board, now).map((cell) => [
               cell,

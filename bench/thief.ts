@@ -1,11 +1,11 @@
 /** The survival rates of docs/thief.md. `GAMES=30` gives a quick look. */
-import type { Conditions } from "../lib/arena/conditions.ts";
+import { type Conditions, conditionsOf } from "../lib/arena/conditions.ts";
 import { type ArenaGame, type Brains, playGame } from "../lib/arena/game.ts";
 import type { BrainContext } from "../lib/engine/brain.ts";
 import { PLAIN_SENDER, type Reputation } from "../lib/engine/player.ts";
 import { Engine } from "../lib/engine/solver/mod.ts";
 import { STRANGER } from "../lib/engine/tracker/mod.ts";
-import { brainFor, LEAGUE_TERMS, rulesOf, type ScentMode } from "../mod.ts";
+import { brainFor, type ScentMode } from "../mod.ts";
 import type { Figure } from "./support.ts";
 import { hasSurvivingLine } from "./surviving_line.ts";
 
@@ -28,16 +28,7 @@ const TARGETS: readonly (readonly [ScentMode, number, number, number, lock?: tru
 ];
 
 const engine = new Engine();
-const CONDITIONS: Conditions = {
-  rules: rulesOf(LEAGUE_TERMS),
-  setting: "",
-  seed: SEED,
-  budgetMs: 1000,
-  beliefLock: false,
-  starts: "agreed",
-  hints: "off",
-  scent: { police: "current", thief: "current" },
-};
+const CONDITIONS = conditionsOf({ seed: SEED });
 
 /** Unlike in the arena, the thief meets a stranger, as it does in a match. */
 const UNMET: Reputation = { ...PLAIN_SENDER, ...STRANGER };

@@ -82,11 +82,6 @@ export class Player {
     return trustIn(this.#tracker.record.honesty);
   }
 
-  /** How honest our own hints would seem to a listener like us, from 0 to 1. */
-  get credibility(): number {
-    return trustIn(this.#ownHonesty);
-  }
-
   get reputation(): Reputation {
     return { ...this.#tracker.record, ownHonesty: this.#ownHonesty };
   }
@@ -132,7 +127,7 @@ export class Player {
       role,
       cell,
       maxWords: rules.hintMaxWords,
-      credibility: this.credibility,
+      credibility: trustIn(this.#ownHonesty),
       decisive: distancesFrom(this.#board, cell)[this.#belief.likeliest] <= DECISIVE_DISTANCE,
     });
   }

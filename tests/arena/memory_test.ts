@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { playBatch } from "../../lib/arena/batch.ts";
+import { conditionsOf } from "../../lib/arena/conditions.ts";
 import { scentSource } from "../../lib/arena/scent.ts";
 import { Engine } from "../../lib/engine/solver/mod.ts";
 import { earlierGames } from "../../lib/league/history.ts";
@@ -17,18 +18,14 @@ const noting =
   (name, role, contexts) => (context) => (contexts.push(context), brainFor(name, role)(context));
 
 async function gamesOf(police, thief, games, conditions = {}) {
-  const usual = {
-    rules,
-    setting: "",
-    seed: 9,
-    budgetMs: 1000,
-    starts: "agreed",
-    hints: "off",
-    scent: { police: "current", thief: "current" },
-  };
   const brains = { police: brainFor(police, "police"), thief: brainFor(thief, "thief") };
   const batch = { first: 1, games, wanted: Array.from({ length: games }, (_, at) => at + 1) };
-  const { kept } = await playBatch({ ...usual, ...conditions }, brains, batch, new Engine());
+  const { kept } = await playBatch(
+    conditionsOf({ seed: 9, ...conditions }),
+    brains,
+    batch,
+    new Engine(),
+  );
   return kept.map(({ turns }) => ({
     thief: turns.filter((_, at) => at % 2 === 0),
     police: turns.filter((_, at) => at % 2 === 1),

@@ -1,17 +1,16 @@
 /** The `solver` thief: which of its methods a turn calls for. */
-import { type Action, type Cell, cellAfter } from "../../chase/mod.ts";
+import { type Action, type Cell, cellAfter, sameScent } from "../../chase/mod.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { sum } from "../../platform/statistics.ts";
-import type { Brain, BrainContext, BrainFactory, PastGame, View } from "../brain.ts";
-import { boardAfter, moveTo } from "../position.ts";
+import type { Brain, BrainContext, BrainFactory, PastGame, Signal, View } from "../brain.ts";
+import { boardAfter, moveTo, sameStart } from "../position.ts";
 import { assuming } from "../search/mod.ts";
-import { HabitFilter, learn, type Particle, VAGUE } from "../thief/habits.ts";
-import { lagOf, safestMove } from "../thief/hidden.ts";
-import { type Decision, decisionsIn, Precedents, repeatedMove } from "../thief/history.ts";
-import { roomiestMove } from "../thief/in_sight.ts";
-import { Mazes } from "../thief/police_models.ts";
-import { resistanceOf } from "../thief/resistance.ts";
+import { safestMove } from "../thief/belief_search.ts";
+import { HabitFilter, learn, VAGUE, type Whereabouts } from "../thief/habits.ts";
+import { resistanceOf, roomiestMove } from "../thief/in_sight.ts";
+import { type Decision, decisionsIn, Mazes, Precedents } from "../thief/police_models.ts";
 import { isEnclosed, isWalledIn, LineFinder } from "../thief/walled_in.ts";
+import { MAX_LAG, peakOf } from "../tracker/scent.ts";
 
 /** Older sub-games add little, and each takes time to go through. */
 const GAMES_RECALLED = 6;
@@ -77,23 +76,22 @@ class Thief implements Brain {
   };
 
   #move(view: View): Cell {
-    const { budgetMs, random } = this.#context, mazes = this.#mazes;
+    const mazes = this.#mazes;
     const { chances, likeliest, scent } = view.belief, lag = lagOf(view), isCurrent = lag === 0;
     const repeated = repeatedMove(this.#games, view), inDoubt = (view.hypotheses?.length ?? 1) > 1;
     if (isCurrent && !inDoubt && chances[likeliest] > SURE) {
       return repeated ?? this.#inSight(view, likeliest);
     }
-    mazes.allow(budgetMs * FILTER_SHARE);
+    mazes.allow(this.#context.budgetMs * FILTER_SHARE);
     const habits = isCurrent && scent === null
       ? this.#vague ??= new HabitFilter(mazes, VAGUE)
       : this.#learned ??= new HabitFilter(mazes, learn(mazes, this.#decisions));
     // Unseen, a police that draws lots may already have left the old line.
     if (repeated !== undefined && (isCurrent || habits.expected.determinism > 0.5)) return repeated;
-    const { particles, extraLag, eitherAxes } = habits.update(view, lag);
-    const sight = { lag: Math.max(0, lag + extraLag), exact: scent !== null, eitherAxes };
-    const sure = sight.lag === 0 && !eitherAxes ? sureCell(particles) : undefined;
+    const whereabouts = habits.update(view, lag);
+    const sure = sureCell(whereabouts);
     return sure === undefined
-      ? safestMove(mazes, view, { habits, particles, sight }, budgetMs, random)
+      ? safestMove(this.#context, view, habits, whereabouts)
       : this.#inSight(view, sure);
   }
 
@@ -118,23 +116,15 @@ class Thief implements Brain {
       for (const decision of this.#decisions) this.#lines.learn(decision);
     }
     if (last?.view.step === view.step - 1) {
-      const maze = mazes.of(last.view.board), { barrier } = view.heard.at(-1)!;
-      const choice = maze.choiceOf(
-        last.police,
-        barrier === null ? moveTo(police) : { kind: "barrier", cell: barrier },
-      );
-      if (choice !== null && !maze.captures(last.police, view.cell)) {
-        this.#lines.learn({ maze, police: last.police, thief: view.cell, choice });
-      }
+      const { barrier } = view.heard.at(-1)!;
+      const action: Action = barrier === null ? moveTo(police) : { kind: "barrier", cell: barrier };
+      const decision = mazes.of(last.view.board).decision(last.police, view.cell, action);
+      if (decision !== null) this.#lines.learn(decision);
     }
     this.#last = { view, police };
     mazes.allow(this.#context.budgetMs * LINE_SHARE);
-    const shares = this.#lines.shares(
-      mazes.of(view.board),
-      police,
-      view.cell,
-      view.rules.maxSteps - view.step,
-    );
+    const movesLeft = view.rules.maxSteps - view.step;
+    const shares = this.#lines.shares(mazes.of(view.board), police, view.cell, movesLeft);
     const most = Math.max(...shares.values());
     const least = this.#isBuilder && otherwise < SAFE
       ? LEAST_SHARE_LATER
@@ -145,7 +135,34 @@ class Thief implements Brain {
   }
 }
 
-function sureCell(particles: readonly Particle[]): Cell | undefined {
+function sureCell({ particles, lag, eitherAxes }: Whereabouts): Cell | undefined {
+  if (lag !== 0 || eitherAxes) return undefined;
   return [...Map.groupBy(particles, ({ cell }) => cell)]
     .find(([, here]) => sum(here.map(({ chance }) => chance)) > SURE_BY_HABIT)?.[0];
+}
+
+/** The steps by which we learn the police's cell, from its claims or its scent. */
+function lagOf({ heard, belief }: View): number {
+  if (heard.length === 0 || heard.slice(-2).some(({ claim }) => claim !== null)) return 0;
+  if (belief.scent !== null) return belief.scent.lag;
+  const scented = heard.map(({ scent }) => scent !== null && peakOf(scent) > 0);
+  return scented.at(-1) ? Math.min(MAX_LAG, scented.indexOf(true)) : Infinity;
+}
+
+/** The move that a sub-game which we survived made next, if this one has so far been the same. */
+function repeatedMove(games: readonly PastGame[], view: View): Cell | undefined {
+  const { rules, heard, played } = view;
+  return games.findLast((game) =>
+    game.result === "survival" && game.played.length > played.length &&
+    sameStart(game.rules, rules) &&
+    played.every(({ cell }, at) => cell === game.played[at].cell) &&
+    heard.every((signal, at) => sameSignal(signal, game.heard[at]))
+  )?.played[played.length].cell;
+}
+
+function sameSignal({ barrier, claim, scent }: Signal, other: Signal | undefined): boolean {
+  if (barrier !== other?.barrier || claim !== other.claim) return false;
+  return scent === null || other.scent === null
+    ? scent === other.scent
+    : sameScent(scent, other.scent);
 }

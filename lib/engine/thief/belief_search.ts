@@ -1,27 +1,23 @@
 /**
- * Expectimax over beliefs. The thief picks one move for all the cells that the police may be on,
- * loses the chance of those that reach it, and branches only on what it would then observe.
+ * The thief against a police that it cannot place: expectimax over beliefs. It picks one move for
+ * all the cells that the police may be on, loses the chance of those that reach it, and branches
+ * only on what it would then observe.
  */
 import type { Cell } from "../../chase/mod.ts";
-import { mirror } from "../position.ts";
+import { sum } from "../../platform/statistics.ts";
+import type { BrainContext, View } from "../brain.ts";
+import { mirror, reachOf } from "../position.ts";
 import { byRoom } from "../search/mod.ts";
-import { CHASER, type HabitFilter, type Particle } from "./habits.ts";
+import { CHASER, type HabitFilter, type Whereabouts } from "./habits.ts";
 import { CHOICES, isBarrierChoice, type Maze, type PoliceModel } from "./police_models.ts";
 
-/** What the thief will learn of the police's cell on each turn. */
-export interface Sight {
-  /** The steps by which it learns the cell; Infinity if it never does. */
-  readonly lag: number;
-  /** Whether it then learns the very cell, and not only a noisy reading. */
-  readonly exact: boolean;
-  /** Whether it cannot tell a cell from its mirror image, except by a barrier. */
-  readonly eitherAxes: boolean;
-}
-
-export interface BeliefSearchSetup extends Sight {
-  readonly habits: HabitFilter;
-  readonly maxNodes: number;
-}
+const DEPTHS = [1, 2, 3, 4, 6, 8, 11, 15, 20, 27, 35];
+/** A chaser drives the thief into guesses that only a long search can see coming. */
+const NODES_PER_MS = 5, NODES_PER_MS_OF_CHASE = 45;
+/** The share of a move's time that the search may spend on predicting the police. */
+const PREDICTION_SHARE = 0.05;
+/** Moves whose chances differ by less than this share all get played. */
+const VARIETY = 0.002;
 
 /** What the search has worked out about the two cells on one maze. */
 interface Position {
@@ -67,11 +63,40 @@ const HOPELESS = 0.5;
 /** Beliefs count as the same if the square roots of their chances are, to this many parts. */
 const GRAIN = 40;
 
-export class BeliefSearch {
+/** The move with the best chance of survival, by the deepest search that the budget allows. */
+export function safestMove(
+  { budgetMs, random }: BrainContext,
+  view: View,
+  habits: HabitFilter,
+  whereabouts: Whereabouts,
+): Cell {
+  const { mazes } = habits;
+  mazes.allow(budgetMs * PREDICTION_SHARE);
+  const chase = sum(whereabouts.particles.map(({ kind, chance }) => kind === CHASER ? chance : 0));
+  const maxNodes = budgetMs * (NODES_PER_MS + NODES_PER_MS_OF_CHASE * chase ** 2);
+  const search = new BeliefSearch(habits, whereabouts, view.belief.scent !== null, maxNodes);
+  const maze = mazes.of(view.board);
+  const movesLeft = view.rules.maxSteps - view.step;
+  let moves = reachOf(view.board, view.cell)
+    .map((cell) => ({ cell, value: 0, bonus: 1 + VARIETY * random() }));
+  for (const depth of DEPTHS) {
+    let best = 0;
+    const deeper = moves.map(({ cell, bonus }) => {
+      const value = bonus * search.survival(maze, cell, depth, movesLeft, best / bonus);
+      best = Math.max(best, value);
+      return { cell, value, bonus };
+    });
+    if (search.exhausted) break;
+    moves = deeper.sort((a, b) => b.value - a.value);
+    if (depth >= movesLeft) break;
+  }
+  return moves[0].cell;
+}
+
+class BeliefSearch {
   /** Once true, the last result and all later ones mean nothing. */
   exhausted: boolean = false;
   #nodes = 0;
-  readonly #setup: BeliefSearchSetup;
   /** By maze, the thief's cell and the police's. */
   readonly #positions: Position[][][] = [];
   readonly #values = new Map<number, number>();
@@ -81,19 +106,18 @@ export class BeliefSearch {
   readonly #observations: number[] = [];
   readonly #rootEnd: number;
 
-  constructor(setup: BeliefSearchSetup, particles: readonly Particle[]) {
-    this.#setup = setup;
+  /** `exact` is whether the thief learns the very cell, and not only a noisy reading. */
+  constructor(
+    private readonly habits: HabitFilter,
+    private readonly whereabouts: Whereabouts,
+    private readonly exact: boolean,
+    private readonly maxNodes: number,
+  ) {
     let end = 0;
-    for (const { kind, from, cell, chance } of particles) {
-      if (chance > NEGLIGIBLE / 10) {
-        end = this.#insert(
-          0,
-          end,
-          0,
-          this.#particle(kind, from, cell),
-          kind === CHASER ? CHASER_WEIGHT * chance : chance,
-        );
-      }
+    for (const { kind, from, cell, chance } of whereabouts.particles) {
+      if (!(chance > NEGLIGIBLE / 10)) continue;
+      const weight = kind === CHASER ? CHASER_WEIGHT * chance : chance;
+      end = this.#insert(0, end, 0, this.#particle(kind, from, cell), weight);
     }
     this.#rootEnd = this.#normalise(0, end, 0);
   }
@@ -114,11 +138,10 @@ export class BeliefSearch {
     movesLeft: number,
     bar: number,
   ): number {
-    const { habits, lag, eitherAxes } = this.#setup;
+    const { lag, eitherAxes } = this.whereabouts;
     const cells = this.#cells, chances = this.#chances, observations = this.#observations;
-    const positions: Position[] = (this.#positions[maze.id] ??= [])[thief] ??= new Array(
-      maze.board.exits.length,
-    );
+    const byThief = this.#positions[maze.id] ??= [];
+    const positions = byThief[thief] ??= new Array<Position>(maze.board.exits.length);
     this.#nodes++;
     let free = 0, value = 0;
     for (let at = start; at < end; at++) {
@@ -147,7 +170,7 @@ export class BeliefSearch {
       const kind = cells[at] >> 2 * CELL_BITS;
       if (position.policies[kind] === undefined && maze.mazes.exhausted) this.exhausted = true;
       if (this.exhausted) return 0;
-      const policy = position.policies[kind] ??= habits.policy(kind, maze, police, thief);
+      const policy = position.policies[kind] ??= this.habits.policy(kind, maze, police, thief);
       value += caution * chances[at] *
         this.#chanceWith(cells[at], leastSpace(position, maze, police, thief));
       free -= caution * chances[at];
@@ -158,13 +181,8 @@ export class BeliefSearch {
         const seen = lag === 0 ? to : lag === 1 ? police : cells[at] >> CELL_BITS & CELL_MASK;
         const shown = eitherAxes ? Math.min(seen, mirror(maze.board.size, seen)) : seen;
         const observation = (blocks ? target + 1 : 0) << CELL_BITS | shown;
-        last = this.#insert(
-          top,
-          last,
-          observation,
-          this.#particle(kind, police, to),
-          (1 - caution) * chances[at] * policy[choice],
-        );
+        const chance = (1 - caution) * chances[at] * policy[choice];
+        last = this.#insert(top, last, observation, this.#particle(kind, police, to), chance);
       }
     }
 
@@ -193,15 +211,12 @@ export class BeliefSearch {
   ): number {
     let hash = mix(mix(mix(mix(1, maze.id), thief), depth), movesLeft);
     for (let at = start; at < end; at++) {
-      hash = mix(
-        mix(hash, this.#cells[at]),
-        Math.round(GRAIN * Math.sqrt(this.#chances[at])),
-      );
+      hash = mix(mix(hash, this.#cells[at]), Math.round(GRAIN * Math.sqrt(this.#chances[at])));
     }
     const known = this.#values.get(hash >> 1);
     if (known !== undefined) return known;
-    if (this.#nodes > this.#setup.maxNodes || maze.mazes.exhausted) this.exhausted = true;
-    const moves = [thief, ...maze.board.exits[thief]].map((cell) => {
+    if (this.#nodes > this.maxNodes || maze.mazes.exhausted) this.exhausted = true;
+    const moves = reachOf(maze.board, thief).map((cell) => {
       return { cell, value: this.#afterMove(maze, cell, start, end, top, 1, movesLeft, 0) };
     }).sort((a, b) => b.value - a.value);
     let best = depth <= 1 ? moves[0].value : 0;
@@ -215,7 +230,7 @@ export class BeliefSearch {
 
   /** Only with scent two steps late does the cell before matter. */
   #particle(kind: number, from: Cell, cell: Cell): number {
-    return (kind << CELL_BITS | (this.#setup.lag === 2 ? from : 0)) << CELL_BITS | cell;
+    return (kind << CELL_BITS | (this.whereabouts.lag === 2 ? from : 0)) << CELL_BITS | cell;
   }
 
   /** Adds to a run that is sorted by observation and particle, and returns its new end. */
@@ -236,9 +251,9 @@ export class BeliefSearch {
       return end;
     }
     for (let to = end; to > at; to--) {
-      observations[to] = observations[to - 1],
-        cells[to] = cells[to - 1],
-        chances[to] = chances[to - 1];
+      observations[to] = observations[to - 1];
+      cells[to] = cells[to - 1];
+      chances[to] = chances[to - 1];
     }
     observations[at] = observation, cells[at] = particle, chances[at] = chance;
     return end + 1;
@@ -260,13 +275,13 @@ export class BeliefSearch {
   /** A guess at the chance of surviving a particle's kind of police. */
   #chanceWith(particle: number, space: number): number {
     if (particle >> 2 * CELL_BITS === CHASER) return 1 - CHASER_THREAT * (1 - space);
-    const { lag, exact } = this.#setup, threat = lag === 0 && exact ? THREAT_IN_SIGHT : 1;
+    const threat = this.whereabouts.lag === 0 && this.exact ? THREAT_IN_SIGHT : 1;
     return 1 - threat * (1 - space * space * space);
   }
 
   #space(position: Position, maze: Maze, police: Cell, thief: Cell): number {
     if (position.space >= 0) return position.space;
-    return position.space = this.#setup.lag === 0 && !maze.mazes.exhausted
+    return position.space = this.whereabouts.lag === 0 && !maze.mazes.exhausted
       ? leastSpace(position, maze, police, thief)
       : spaceOf(byRoom(maze.field, police, thief));
   }

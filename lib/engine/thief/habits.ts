@@ -4,15 +4,16 @@ import { sum } from "../../platform/statistics.ts";
 import type { ScentHypothesis, View } from "../brain.ts";
 import { weightOf } from "../tracker/filter.ts";
 import { MAX_LAG } from "../tracker/scent.ts";
-import { type Decision, Precedents } from "./history.ts";
 import {
   CHOICES,
   choicesIn,
+  type Decision,
   firstOf,
   isBarrierChoice,
   type Maze,
   type Mazes,
   type PoliceModel,
+  Precedents,
   TIE_ORDERS,
   type TieOrder,
 } from "./police_models.ts";
@@ -144,9 +145,9 @@ interface Estimate {
 /** Where the police may be, over all the ways to read its scent. */
 export interface Whereabouts {
   readonly particles: readonly Particle[];
-  /** The steps by which its scent seems later than the tracker's best guess. */
-  readonly extraLag: number;
-  /** Whether its scent may well be mirrored, and may well not be. */
+  /** The steps by which the thief learns its cell; Infinity if it never does. */
+  readonly lag: number;
+  /** Whether the thief cannot tell a cell from its mirror image, except by a barrier. */
   readonly eitherAxes: boolean;
 }
 
@@ -162,9 +163,9 @@ export class HabitFilter {
   /** By kind, the likely habits and their shares of it. */
   #likely: { readonly habit: Habit; readonly share: number }[][] = [];
 
-  constructor(private readonly mazes: Mazes, readonly expected: Expectation) {}
+  constructor(readonly mazes: Mazes, readonly expected: Expectation) {}
 
-  /** Takes in the turns since the last call, and says where the police may be. */
+  /** Takes in the turns since the last call. `lag` is by the tracker's best guess at the scent. */
   update(view: View, lag: number): Whereabouts {
     const { hypotheses = [NO_SCENT] } = view, caution = lag === 0 ? MIRROR_CAUTION : 1;
     const estimates = hypotheses.map((hypothesis) => this.#catchUp(view, hypothesis));
@@ -198,7 +199,7 @@ export class HabitFilter {
       particles: estimates.flatMap(({ particles }, at) =>
         particles.map((particle) => ({ ...particle, chance: shares[at] * particle.chance }))
       ),
-      extraLag: hiddenLag - hypotheses[0].hiddenLag,
+      lag: Math.max(0, lag + hiddenLag - hypotheses[0].hiddenLag),
       eitherAxes: Math.min(mirrored, 1 - mirrored) > EITHER_AXES,
     };
   }
@@ -257,8 +258,8 @@ export class HabitFilter {
     for (const [from, here] of before) {
       const mass = sum(here), legal = choicesIn(maze.legal(from));
       if (!(mass > NEGLIGIBLE ** 2)) continue;
-      const overlooked = maze.captures(from, thief),
-        precedent = precedents.get(maze, from, thief);
+      const overlooked = maze.captures(from, thief);
+      const precedent = precedents.get(maze, from, thief);
       const foreseen = !overlooked && mass > NEGLIGIBLE && !this.mazes.exhausted;
       const repeats = precedent === undefined ? 0 : determinism;
       const moves = legal.flatMap((choice) => {
@@ -268,14 +269,8 @@ export class HabitFilter {
         if (weight === 0 || barrier !== (blocks ? target : null)) return [];
         const there = chances.getOrInsertComputed(cell, () => habits.map(() => 0));
         const otherwise = slip / legal.length + (choice === precedent ? (1 - slip) * repeats : 0);
-        return [{
-          choice,
-          weight,
-          there,
-          otherwise,
-          cell,
-          byKind: new Array<number>(KINDS).fill(0),
-        }];
+        const byKind = new Array<number>(KINDS).fill(0);
+        return [{ choice, weight, there, otherwise, cell, byKind }];
       });
       for (let at = 0; at < habits.length && moves.length > 0; at++) {
         const chance = (1 - DRIFT) * here[at] + DRIFT * mass * habits[at].prior;

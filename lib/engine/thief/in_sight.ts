@@ -1,9 +1,12 @@
 /** The thief against a police whose cell it knows. */
-import type { Cell } from "../../chase/mod.ts";
+import { type Action, type Board, type Cell, withBarrier } from "../../chase/mod.ts";
+import { sum } from "../../platform/statistics.ts";
 import type { BrainContext, View } from "../brain.ts";
 import { reachOf } from "../position.ts";
 import { bestOf, byRoom, CELL_WORTH, type Option, rank, type Ranking } from "../search/mod.ts";
-import { resistanceOf } from "./resistance.ts";
+import type { Engine } from "../solver/mod.ts";
+import { LARGEST_LIVE_BOARD } from "../solver/proof.ts";
+import { middleWall } from "./walled_in.ts";
 
 /** Moves this close to the best all get played, so that no two sub-games are alike. */
 const VARIETY = 2 * CELL_WORTH;
@@ -23,7 +26,7 @@ const CRAMPED_SHARE = 1 / 400;
 const LEAST_BUDGET_FOR_PROOF_MS = 200;
 
 /** What the thief knows of this police beyond the position. */
-export interface Advice {
+interface Advice {
   /** The only moves to choose from, if lines offer more than this chance of outlasting the proof. */
   readonly linesAbove: (chance: number) => readonly Cell[] | null;
   /** Whether a move leads to a position of a sub-game that was lost. */
@@ -55,11 +58,8 @@ export function roomiestMove(
     );
     // Once every move loses, the chance of a slip matters more than a move or two of delay.
     const weight = lost ? 1 / 100 : 1;
-    return bestOf(
-      random,
-      sound,
-      ({ action, score }) => weight * score + bonuses.get(action.cell)!,
-    );
+    const merit = ({ action, score }: Option): number => weight * score + bonuses.get(action.cell)!;
+    return bestOf(random, sound, merit);
   };
 
   const isSettled = (ranking: Ranking): boolean =>
@@ -69,4 +69,75 @@ export function roomiestMove(
 
   const limits = { budgetMs: budgetMs / 2, evaluate: byRoom, barrierWorth: CELL_WORTH, margin };
   return preferred(rank(view, limits, isSettled)).action.cell;
+}
+
+/** The share of its moves that the police is assumed to make at random. */
+const SLIP_RATE = 0.2;
+
+/** Deeper expectimax survives no more often, and costs several times as much. */
+const ROUNDS = 2;
+
+/** How a thief makes the most of a lost position: a police with a proof may still slip. */
+interface Resistance {
+  /** Whether the police has begun the proof's wall. */
+  readonly underWay: boolean;
+  /** The thief's chance, from a cell, to outlast a police that follows the proof but may slip. */
+  chanceOn(cell: Cell): number;
+}
+
+/**
+ * Null unless the police has the time and the barriers for a wall: each new set of
+ * barriers takes the proof some milliseconds, which a mere chaser is not worth.
+ */
+export function resistanceOf(engine: Engine, view: View): Resistance | null {
+  const { rules, board } = view;
+  if (rules.size > LARGEST_LIVE_BOARD) return null;
+  const built = rules.size - middleWall(board).gaps.length, strays = board.barriers.length - built;
+  const inTime = rules.maxSteps - view.step > 2 * (rules.size - built);
+  if (built < rules.size && (strays > built + 1 || !inTime)) return null;
+  const underWay = built > Math.min(1, strays);
+  return { underWay, chanceOn: expectimax(engine, view, underWay ? ROUNDS : 0) };
+}
+
+function expectimax(engine: Engine, view: View, rounds: number): (cell: Cell) => number {
+  const proof = engine.proof(view.rules);
+  const cells = view.board.exits.length;
+  const known = new Map<Board, Map<number, number>>();
+  const boards = new Map<string, Board>();
+
+  const boardAfter = (board: Board, barrier: Cell): Board =>
+    boards.getOrInsertComputed(`${board.barriers} ${barrier}`, () => withBarrier(board, barrier));
+
+  const thiefOnTurn = (board: Board, police: Cell, thief: Cell, round: number): number =>
+    Math.max(...reachOf(board, thief).map((cell) => policeOnTurn(board, police, cell, round)));
+
+  const policeOnTurn = (board: Board, police: Cell, thief: Cell, round: number): number =>
+    known.getOrInsertComputed(board, () => new Map())
+      .getOrInsertComputed((round * cells + police) * cells + thief, () => {
+        const left = view.rules.maxSteps - view.step - round;
+        const line = proof.line(board, police, thief, left);
+        if (line === null) return 1;
+        if (round === rounds || line.moves === 1) return oddsOfDelay(line.moves, left);
+        const afterStep = (cell: Cell): number => thiefOnTurn(board, cell, thief, round + 1);
+        const after = ({ kind, cell }: Action): number =>
+          kind === "move"
+            ? afterStep(cell)
+            : thiefOnTurn(boardAfter(board, cell), police, thief, round + 1);
+        // A stray barrier counts as a lost turn, which spares solving the board it would make.
+        const slips = [...reachOf(board, police), ...board.exits[police].map(() => police)];
+        return (1 - SLIP_RATE) * mean(line.actions.map(after)) +
+          SLIP_RATE * mean(slips.map(afterStep));
+      });
+
+  return (cell) => policeOnTurn(view.board, view.belief.likeliest, cell, 0);
+}
+
+/** A rough chance that slips, which add about 30%, stretch a capture in `moves` past `left`. */
+function oddsOfDelay(moves: number, left: number): number {
+  const surplus = (1.3 * moves - left - 0.5) / (0.6 * Math.sqrt(moves));
+  return 0.95 / (1 + Math.exp(-surplus));
+}
+
+function mean(values: readonly number[]): number {
+  return sum(values) / values.length;
 }

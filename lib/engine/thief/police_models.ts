@@ -1,15 +1,18 @@
-/** The police programs that a thief can foresee, and what each would do in a position. */
+/** The police programs that a thief can foresee, what each would do, and what the real one did. */
 import {
   type Action,
   barriersLeft,
   type Board,
   type Cell,
+  cellAfter,
   DIRECTIONS,
   distancesFrom,
+  emptyBoard,
   type Rules,
   shifted,
   withBarrier,
 } from "../../chase/mod.ts";
+import type { PastGame } from "../brain.ts";
 import { AlphaBeta } from "../search/alphabeta.ts";
 import { EFFORT_PER_MS, Field, weighing, type Weights } from "../search/mod.ts";
 
@@ -18,7 +21,8 @@ import { EFFORT_PER_MS, Field, weighing, type Weights } from "../search/mod.ts";
  * A set of them is a bit mask.
  */
 export type Choice = number;
-export const STAY = 4, CHOICES = 9;
+const STAY = 4;
+export const CHOICES = 9;
 
 export function isBarrierChoice(choice: Choice): boolean {
   return choice > STAY;
@@ -108,10 +112,7 @@ export class Mazes {
   of(board: Board): Maze {
     const { size, barrierQuota } = this.rules;
     const key = `${size} ${barrierQuota} ${board.barriers.toSorted((a, b) => a - b)}`;
-    return this.#known.getOrInsertComputed(
-      key,
-      () => new Maze(this, board, key, this.#made++),
-    );
+    return this.#known.getOrInsertComputed(key, () => new Maze(this, board, key, this.#made++));
   }
 }
 
@@ -178,6 +179,13 @@ export class Maze {
     ) ?? null;
   }
 
+  /** Null for an action that no model makes, and for a turn on which the police could capture. */
+  decision(police: Cell, thief: Cell, action: Action): Decision | null {
+    const choice = this.choiceOf(police, action);
+    if (choice === null || this.captures(police, thief)) return null;
+    return { maze: this, police, thief, choice };
+  }
+
   /** For a police on turn that cannot capture. */
   predict(model: PoliceModel, police: Cell, thief: Cell): Prediction {
     const known = this.#predictions.getOrInsertComputed(model, () => new Map());
@@ -220,12 +228,8 @@ export class Maze {
     });
     const within = (margin: number): number =>
       choices.reduce((set, choice, at) => costs[at] <= least + margin ? set | 1 << choice : set, 0);
-    return {
-      best: within(0),
-      near: within(NEAR),
-      value: least,
-      effort: 200 + (search?.effort ?? 0),
-    };
+    const effort = 200 + (search?.effort ?? 0);
+    return { best: within(0), near: within(NEAR), value: least, effort };
   }
 }
 
@@ -237,4 +241,38 @@ const CHOICES_BY_MASK = Array.from(
 
 export function choicesIn(mask: number): readonly Choice[] {
   return CHOICES_BY_MASK[mask];
+}
+
+/** A police turn on which it could not capture, and what it did. */
+export interface Decision {
+  readonly maze: Maze;
+  readonly police: Cell;
+  readonly thief: Cell;
+  readonly choice: Choice;
+}
+
+export function decisionsIn(mazes: Mazes, { rules, played, revealed }: PastGame): Decision[] {
+  const decisions: Decision[] = [];
+  let maze = mazes.of(emptyBoard(rules.size)), police = rules.start.police;
+  for (const [at, action] of revealed.slice(0, played.length).entries()) {
+    const decision = maze.decision(police, played[at].cell, action);
+    if (decision !== null) decisions.push(decision);
+    if (action.kind === "barrier") maze = maze.with(action.cell);
+    police = cellAfter(police, action);
+  }
+  return decisions;
+}
+
+/** What the police last did in each position that it has met. */
+export class Precedents {
+  readonly #choices = new Map<string, Map<number, Choice>>();
+
+  get(maze: Maze, police: Cell, thief: Cell): Choice | undefined {
+    return this.#choices.get(maze.key)?.get(maze.pair(police, thief));
+  }
+
+  add({ maze, police, thief, choice }: Decision): void {
+    const choices = this.#choices.getOrInsertComputed(maze.key, () => new Map());
+    choices.set(maze.pair(police, thief), choice);
+  }
 }

@@ -5,15 +5,16 @@
 import { type Board, type Cell, distancesFrom, UNREACHABLE } from "../../chase/mod.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { middleOf, reachOf, regionSize } from "../position.ts";
-import { type Decision, Precedents } from "./history.ts";
 import {
   type Choice,
   CHOICES,
   choicesIn,
+  type Decision,
   isBarrierChoice,
   type Maze,
   type Mazes,
   type PoliceModel,
+  Precedents,
 } from "./police_models.ts";
 
 const MODEL_COUNT = 300;
@@ -95,16 +96,13 @@ export function isWalledIn(board: Board, police: Cell, isBuilder: boolean): bool
 type Expect = (maze: Maze, police: Cell, thief: Cell, movesLeft: number) => readonly Choice[];
 
 export class LineFinder {
-  readonly #mazes: Mazes;
   readonly #decisions: Decision[] = [];
   readonly #precedents = new Precedents();
   readonly #candidates: Candidate[] = MODELS.map((model) => {
     return { ...model, preferredTo: new Array(CHOICES).fill(0), likelihood: 0, scored: 0 };
   });
 
-  constructor(mazes: Mazes) {
-    this.#mazes = mazes;
-  }
+  constructor(private readonly mazes: Mazes) {}
 
   learn(decision: Decision): void {
     const { maze, police, thief, choice } = decision;
@@ -127,7 +125,7 @@ export class LineFinder {
       const open: Expect = (...position) => expectedChoices(candidate, ...position);
       const likely = escapes((...position) => open(...position).slice(0, 1));
       const lucky = likely.length > 0 ? [] : escapes(open);
-      if (this.#mazes.exhausted) break;
+      if (this.mazes.exhausted) break;
       for (const cell of likely) shares.set(cell, shares.get(cell)! + weight);
       for (const cell of lucky) shares.set(cell, shares.get(cell)! + weight * LUCKY);
       total += weight;
@@ -143,7 +141,7 @@ export class LineFinder {
     for (;;) {
       const best = this.#candidates.sort((a, b) => b.likelihood - a.likelihood).slice(0, CONSULTED);
       const behind = best.filter(({ scored }) => scored < this.#decisions.length);
-      if (behind.length === 0 || this.#mazes.exhausted) return best;
+      if (behind.length === 0 || this.mazes.exhausted) return best;
       for (const candidate of behind) this.#score(candidate, this.#decisions[candidate.scored++]);
     }
   }
@@ -165,13 +163,13 @@ export class LineFinder {
     const known = new Map<number, { lasts: number; fallsIn: number }>();
     const survives = (maze: Maze, police: Cell, thief: Cell, movesLeft: number): boolean => {
       if (movesLeft === 0) return true;
-      if (maze.captures(police, thief) || this.#mazes.exhausted) return false;
+      if (maze.captures(police, thief) || this.mazes.exhausted) return false;
       const key = maze.id * maze.board.exits.length ** 2 + maze.pair(police, thief);
       const bounds = known.getOrInsertComputed(key, () => ({ lasts: 1, fallsIn: Infinity }));
       if (movesLeft <= bounds.lasts || movesLeft >= bounds.fallsIn) {
         return movesLeft <= bounds.lasts;
       }
-      this.#mazes.effort += 50;
+      this.mazes.effort += 50;
       const precedent = this.#precedents.get(maze, police, thief), { lasts } = bounds;
       const choices = precedent === undefined
         ? expect(maze, police, thief, movesLeft)

@@ -6,7 +6,7 @@ import { type Cell, type Frame, type Role, ROLES, type Rules, sameScent } from "
 import type { Belief, ScentHypothesis } from "../brain.ts";
 import type { HintClaim } from "../hints/reading.ts";
 import { findingOf, type Honesty, tested, UNTESTED } from "../hints/trust.ts";
-import { type Clues, likeliestOf, mixture, weightOf } from "./filter.ts";
+import { type Clues, likeliestOf, mixture, ScentTrack, type Turns, weightOf } from "./filter.ts";
 import {
   compareScent,
   freshness,
@@ -17,7 +17,6 @@ import {
   ScentReader,
   type Sighting,
 } from "./scent.ts";
-import { ScentTrack, type Turns } from "./track.ts";
 
 /** Scent that the facts have refuted this often is no longer inverted. */
 const MAX_REFUTATIONS = 2;
@@ -60,6 +59,8 @@ export interface TrackerOptions {
 }
 
 export class Tracker {
+  /** With all that this sub-game has taught so far. */
+  record: OpponentRecord;
   readonly #options: TrackerOptions;
   readonly #start: Cell;
   readonly #turns: Turns;
@@ -69,7 +70,6 @@ export class Tracker {
   /** The tracks with the fewest objections, the likeliest first. */
   #live: ScentTrack[];
   #sighting: Sighting | null = null;
-  #record: OpponentRecord;
   #hintsTested = 0;
 
   constructor(options: TrackerOptions) {
@@ -85,11 +85,7 @@ export class Tracker {
     this.#reader = new ScentReader(rules, this.#start);
     this.#tracks = [new ScentTrack(this.#turns, this.#start)];
     this.#live = [...this.#tracks];
-    this.#record = record;
-  }
-
-  get record(): OpponentRecord {
-    return this.#record;
+    this.record = record;
   }
 
   get belief(): Belief {
@@ -110,14 +106,8 @@ export class Tracker {
 
   get hypotheses(): ScentHypothesis[] {
     return this.#live.map((track) => {
-      const { prior, mirrored, skipped, evidence } = track;
-      return {
-        id: this.#tracks.indexOf(track),
-        prior,
-        mirrored,
-        hiddenLag: skipped.length,
-        evidence,
-      };
+      const { prior, mirrored, skipped: { length: hiddenLag }, evidence } = track;
+      return { id: this.#tracks.indexOf(track), prior, mirrored, hiddenLag, evidence };
     });
   }
 
@@ -137,9 +127,9 @@ export class Tracker {
   /** Tests this sub-game's hints and scent against the cell revealed for each step. */
   review(path: readonly Cell[]): void {
     this.#reviewHints(path);
-    const { rules, opponent } = this.#options, record = this.#record;
+    const { rules, opponent } = this.#options, record = this.record;
     const found = compareScent(rules.size, this.#turns.readings, [this.#start, ...path]);
-    if (found === "forged") this.#record = { ...record, forged: true };
+    if (found === "forged") this.record = { ...record, forged: true };
     if (found === "forged" || found === null) return;
     const scent = { ...record.scent }, before = scent[opponent];
     // A peer that mixes up its axes may do so in either role, and an audit can misread its path.
@@ -151,7 +141,7 @@ export class Tracker {
       mirrored: found.mirrored === false ? plain : scent[opponent].mirrored,
       hiddenLag: this.#turns.lagVaries ? null : found.lag ?? before.hiddenLag,
     };
-    this.#record = { ...record, scent };
+    this.record = { ...record, scent };
   }
 
   /** Files a frame's reading, and says whether it held any news. */
@@ -197,7 +187,7 @@ export class Tracker {
   /** Objections only grow, so a track is brought up to date only while it has the fewest. */
   #update(): void {
     const live = this.#live = leastOpposed(this.#tracks), before = live[0].objections;
-    for (const track of live) track.update(this.#record.honesty);
+    for (const track of live) track.update(this.record.honesty);
     if (live.some(({ objections }) => objections !== before)) this.#update();
   }
 
@@ -207,7 +197,7 @@ export class Tracker {
       const step = ++this.#hintsTested, hint = this.#turns.hints[step];
       const odds = hint && this.#live[0].oddsOf(hint, step);
       if (!odds) continue;
-      this.#record = { ...this.#record, honesty: tested(this.#record.honesty, hint, odds) };
+      this.record = { ...this.record, honesty: tested(this.record.honesty, hint, odds) };
     }
   }
 
@@ -218,13 +208,10 @@ export class Tracker {
     for (let step = 1; step <= steps; step++) {
       const hint = this.#turns.hints[step];
       if (hint === null) continue;
-      honesty = tested(
-        honesty,
-        hint,
-        findingOf(hint, path[step - 2] ?? this.#start, path[step - 1]),
-      );
+      const from = path[step - 2] ?? this.#start;
+      honesty = tested(honesty, hint, findingOf(hint, from, path[step - 1]));
     }
-    this.#record = { ...this.#record, honesty };
+    this.record = { ...this.record, honesty };
     this.#hintsTested = steps;
   }
 }

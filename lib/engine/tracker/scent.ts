@@ -43,12 +43,13 @@ export interface Inversion {
 export class ScentReader {
   /** Whether the frames have trailed their sender by different numbers of steps. */
   lagVaries: boolean = false;
+  /** The latest frame, and the step that it shows. */
+  previous: Frame;
+  step: number = 0;
   readonly #rules: Rules;
   readonly #fit: KernelFit;
-  #previous: Frame;
-  /** The turn that brought the previous frame, and the step that it showed. */
+  /** The turn that brought the previous frame. */
   #turn = 0;
-  #step = 0;
   /** Null if the previous frame could not be inverted. */
   #cell: Cell | null;
   #model: ScentModel | null = null;
@@ -57,17 +58,8 @@ export class ScentReader {
   constructor(rules: Rules, start: Cell) {
     this.#rules = rules;
     this.#fit = new KernelFit(rules, true);
-    this.#previous = emptyFrame(rules.size);
+    this.previous = emptyFrame(rules.size);
     this.#cell = start;
-  }
-
-  get previous(): Frame {
-    return this.#previous;
-  }
-
-  /** The step that the latest frame shows. */
-  get step(): number {
-    return this.#step;
   }
 
   /** Takes the frame of the opponent's `turn`th turn. */
@@ -76,7 +68,7 @@ export class ScentReader {
     // the likeliest, and after it the shortest, which assumes the least.
     const expected = this.#turn === 0 ? 1 : turn - this.#turn;
     let walk = this.#walkTo(frame, turn, expected);
-    if (walk === null && this.#model !== null && sameScent(frame, this.#previous)) {
+    if (walk === null && this.#model !== null && sameScent(frame, this.previous)) {
       this.#turn = turn;
       this.lagVaries = true;
       return "repeat";
@@ -98,7 +90,7 @@ export class ScentReader {
     const reading = weights.size === 1 ? cell : frame.map((_, at) => weights.get(at) ?? 0);
     if (second > REMOTE) return { reading, sighting: null };
     this.#cell = cell;
-    return { reading, sighting: { step: this.#step, cell, model: "fitted" } };
+    return { reading, sighting: { step: this.step, cell, model: "fitted" } };
   }
 
   /** Takes a frame without inverting it. Its lag is the usual one, or that of the silence before. */
@@ -109,9 +101,9 @@ export class ScentReader {
   }
 
   #keep(frame: Frame, turn: number, step: number, cell: Cell | null): void {
-    this.#previous = frame;
+    this.previous = frame;
     this.#turn = turn;
-    this.#step = step;
+    this.step = step;
     this.#cell = cell;
     this.lagVaries ||= turn - step !== (this.#leastLag ?? turn - step);
     this.#leastLag = Math.min(this.#leastLag ?? MAX_LAG, turn - step);
@@ -125,9 +117,9 @@ export class ScentReader {
   ): Sighting & { model: ScentModel } | null {
     if (deposits > (from === null ? 1 : LONGEST_WALK)) return null;
     for (const model of this.#model === null ? SCENT_MODELS : [this.#model]) {
-      const ends = this.#ends(model, this.#previous, from, deposits, frame);
+      const ends = this.#ends(model, this.previous, from, deposits, frame);
       if (ends.length === 0 || ends.some((end) => end !== ends[0])) continue;
-      const step = Math.min(turn, Math.max(turn - MAX_LAG, this.#step + deposits));
+      const step = Math.min(turn, Math.max(turn - MAX_LAG, this.step + deposits));
       return { step, cell: ends[0], model };
     }
     return null;

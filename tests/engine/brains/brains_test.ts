@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { conditionsOf } from "../../../lib/arena/conditions.ts";
 import { playGame } from "../../../lib/arena/game.ts";
 import { breachOf, ROLES } from "../../../lib/chase/mod.ts";
-import { erring } from "../../../lib/engine/brains/sparring.ts";
 import { brainFor, BRAINS } from "../../../lib/engine/brains/mod.ts";
+import { erring } from "../../../lib/engine/brains/sparring.ts";
 import { Engine } from "../../../lib/engine/solver/mod.ts";
 import { UserError } from "../../../lib/platform/errors.ts";
 import { seededRandom } from "../../../lib/platform/random.ts";
@@ -14,16 +15,11 @@ const engine = new Engine();
 /** Games through the real rules and tracker. */
 async function bouts(police, thief, games, { size = 7, policeScent = "current" } = {}) {
   const middle = Math.floor(size / 2);
-  const conditions = {
+  const conditions = conditionsOf({
     rules: { ...LEAGUE, size, start: { police: 0, thief: middle * size + middle } },
-    setting: "",
     seed: 11,
-    budgetMs: 1000,
-    starts: "agreed",
     scent: { police: policeScent, thief: "current" },
-    hints: "off",
-    beliefLock: false,
-  };
+  });
   const contenders = { police: brainFor(police, "police"), thief: brainFor(thief, "thief") };
   const played = [];
   for (let game = 1; game <= games; game++) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { simulator } from "../../../bench/solver_thieves.ts";
-import { repeating } from "../../../lib/engine/brains/sparring.ts";
+import { conditionsOf } from "../../../lib/arena/conditions.ts";
 import { playGame } from "../../../lib/arena/game.ts";
 import {
   actionsOf,
@@ -12,6 +12,7 @@ import {
 } from "../../../lib/chase/mod.ts";
 import { brainFor } from "../../../lib/engine/brains/mod.ts";
 import { halver, solverPolice } from "../../../lib/engine/brains/police.ts";
+import { repeating } from "../../../lib/engine/brains/sparring.ts";
 import { Player } from "../../../lib/engine/player.ts";
 import { Engine } from "../../../lib/engine/solver/mod.ts";
 import { seededRandom } from "../../../lib/platform/random.ts";
@@ -62,17 +63,13 @@ async function playGames(
   thief,
   { rules = league, scent = "current", police = solverPolice, series = 1 } = {},
 ) {
-  const conditions = {
+  const conditions = conditionsOf({
     rules,
     setting: "New York",
     seed: 5,
-    budgetMs: 1000,
-    starts: "agreed",
     scent: { police: "current", thief: scent },
-    hints: "off",
-    beliefLock: false,
     series,
-  };
+  });
   const brains = { police, thief: typeof thief === "string" ? brainFor(thief, "thief") : thief },
     played = [];
   while (played.length < games) {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { hasSurvivingLine } from "../../../bench/surviving_line.ts";
+import { conditionsOf } from "../../../lib/arena/conditions.ts";
 import { playGame } from "../../../lib/arena/game.ts";
 import { brainFor } from "../../../lib/engine/brains/mod.ts";
-import { STRANGER } from "../../../lib/engine/tracker/mod.ts";
 import { PLAIN_SENDER } from "../../../lib/engine/player.ts";
 import { learn } from "../../../lib/engine/thief/habits.ts";
-import { decisionsIn } from "../../../lib/engine/thief/history.ts";
-import { Mazes } from "../../../lib/engine/thief/police_models.ts";
+import { decisionsIn, Mazes } from "../../../lib/engine/thief/police_models.ts";
+import { STRANGER } from "../../../lib/engine/tracker/mod.ts";
 import { LEAGUE } from "../search/positions.ts";
 
 /** Consecutive games of one series against a police that claims only its hits. */
@@ -15,19 +15,14 @@ async function series(police, games, { scent = "current", met, thief, ...conditi
     police: typeof police === "string" ? brainFor(police, "police") : police,
     thief: thief ?? brainFor("solver", "thief"),
   };
-  const all = {
+  const all = conditionsOf({
     rules: LEAGUE,
-    setting: "",
     seed: 3,
-    budgetMs: 1000,
-    starts: "agreed",
-    hints: "off",
     scent: { police: scent, thief: "current" },
     claims: "hits",
-    beliefLock: false,
     series: games + 1,
     ...conditions,
-  };
+  });
   const played = [], first = { thief: { reputation: met } };
   for (let number = 1; number <= games; number++) {
     played.push(await playGame(all, brains, number, undefined, played.at(-1)?.learned ?? first));
@@ -126,17 +121,13 @@ Deno.test("the thief never walks again a line that was caught", async () => {
 
 Deno.test("a thief made anew in mid-game, as after a resume, plays on against an unseen police", async () => {
   const rules = { ...LEAGUE, size: 9, maxSteps: 46, start: { police: 0, thief: 40 } };
-  const conditions = {
+  const conditions = conditionsOf({
     rules,
-    setting: "",
     seed: 3,
     budgetMs: 200,
-    starts: "agreed",
-    hints: "off",
     scent: { police: "late1", thief: "current" },
     claims: "hits",
-    beliefLock: false,
-  };
+  });
   const thief = (context) => {
     const [before, after] = [0, 1].map(() => brainFor("solver", "thief")(context));
     return { choose: (view) => (view.step < 43 ? before : after).choose(view) };
