@@ -1,5 +1,6 @@
 /** From a command line to a command's exit status. */
-import type { Command, Option } from "commander";
+import { parseArgs } from "node:util";
+import type { Command } from "commander";
 import { UserError } from "../platform/errors.ts";
 import { unknownWord } from "../platform/spelling.ts";
 import { keepLoopbackOffProxies } from "../platform/network.ts";
@@ -60,21 +61,22 @@ async function dispatch(
   if (name === "help" && args.length > 0) return dispatch(commands, [args[0], "--help"]);
   // The sparring partner that `play` starts, which is no command for users.
   if (name === "spar") return (await import("./spar.ts")).run();
-  const { Command } = await import("commander");
-  const program = new Command("gridlock").helpOption("--help", "Show this text");
-  if (name === "help" || asksForHelp(name)) return print(programHelp(program, commands));
+  if (name === "help" || asksForHelp(name)) return print(await programHelp(commands));
   if (!Object.hasOwn(commands, name)) {
     throw unknownWord("There is no command", name, Object.keys(commands), "gridlock --help");
   }
   const { spec, run } = await commands[name].load();
-  const command = program.command(name).description(`${commands[name].summary}.`);
-  const options = declare(command, spec);
-  if (!args.some(asksForHelp)) return run(parse(command, options, spec, args) as Arguments<never>);
-  const examples = spec.examples.map((example) => `  gridlock ${example}`);
-  return print([command.helpInformation(), "Examples:", ...examples].join("\n"));
+  if (args.some(asksForHelp)) return print(await commandHelp(name, commands[name].summary, spec));
+  return run(parse(name, spec, args) as Arguments<never>);
 }
 
-function programHelp(program: Command, commands: Commands): string {
+async function helpWriter(): Promise<Command> {
+  const { Command } = await import("commander");
+  return new Command("gridlock").helpOption("--help", "Show this text");
+}
+
+async function programHelp(commands: Commands): Promise<string> {
+  const program = await helpWriter();
   program.usage("COMMAND [options]   (in a checkout: deno task COMMAND)").helpCommand(false)
     .description("Gridlock plays league cops and robbers, peer to peer over MCP.")
     .option("--version", "Show this build's version");
@@ -85,61 +87,56 @@ function programHelp(program: Command, commands: Commands): string {
     "gridlock COMMAND --help describes a command.";
 }
 
-function declare(command: Command, { operands = "", options }: CommandSpec): Option[] {
-  command.usage(`[options] ${operands}`.trim());
-  return Object.entries(options).map(([name, spec]) => {
-    const value = spec.type === "flag" ? "" : ` <${spec.type === "choice" ? "NAME" : spec.value}>`;
-    const option = command.createOption(`--${name}${value}`, spec.help);
-    if (spec.type === "choice") option.choices(spec.choices);
-    if (spec.type !== "flag") {
-      option.argParser((given, earlier: unknown) => {
-        const value = valueOf(`--${name}`, spec, given);
-        return spec.type === "list" ? [earlier ?? [], value].flat() : value;
-      });
-    }
-    command.addOption(option);
-    return option;
-  });
+async function commandHelp(name: string, summary: string, spec: CommandSpec): Promise<string> {
+  const command = (await helpWriter()).command(name).description(`${summary}.`)
+    .usage(`[options] ${spec.operands ?? ""}`.trim());
+  for (const [flag, option] of Object.entries(spec.options)) {
+    const value = option.type === "choice" ? "NAME" : option.type !== "flag" && option.value;
+    const shown = command.createOption(value ? `--${flag} <${value}>` : `--${flag}`, option.help);
+    command.addOption(option.type === "choice" ? shown.choices(option.choices) : shown);
+  }
+  const examples = spec.examples.map((example) => `  gridlock ${example}`);
+  return [command.helpInformation(), "Examples:", ...examples].join("\n");
 }
 
-function parse(
-  command: Command,
-  options: readonly Option[],
-  spec: CommandSpec,
-  args: readonly string[],
-): Arguments {
-  const name = command.name();
-  command.configureOutput({ outputError(): void {} }).exitOverride(({ message }) => {
-    throw new UserError(`${message.replace(/^error: o/, "O")}. See ${name} --help.`);
+function parse(name: string, spec: CommandSpec, args: readonly string[]): Arguments {
+  const valued = Object.keys(spec.options).filter((key) => spec.options[key].type !== "flag");
+  // Not strict, so that each mistake gets our own words.
+  const { tokens, positionals: operands } = parseArgs({
+    args: [...args],
+    options: Object.fromEntries(valued.map((key) => [key, { type: "string" as const }])),
+    strict: false,
+    tokens: true,
   });
-  const { operands, unknown: [unknown] } = command.parseOptions([...args]);
-  if (unknown !== undefined) {
-    const [flag, value] = unknown.split(/=(.*)/s);
-    if (value !== undefined && Object.hasOwn(spec.options, flag.slice(2))) {
-      throw new UserError(`${flag} takes no value, but got "${value}".`);
+  const options: Record<string, unknown> = {};
+  for (const token of tokens.filter((token) => token.kind === "option")) {
+    const [flag] = args[token.index].split("=");
+    if (!flag.startsWith("--") || !Object.hasOwn(spec.options, token.name)) {
+      const known = Object.keys(spec.options).map((key) => `--${key}`);
+      throw unknownWord(`${name} has no option`, flag, known, `${name} --help`);
     }
-    const known = options.map(({ long }) => long!);
-    throw unknownWord(`${name} has no option`, flag, known, `${name} --help`);
+    const option = spec.options[token.name];
+    const value = valueOf(flag, option, token.value);
+    options[token.name] = option.type === "list"
+      ? [options[token.name] ?? [], value].flat()
+      : value;
   }
   if (spec.operands === undefined && operands.length > 0) {
     throw new UserError(
       `${name} takes only options, but got "${operands[0]}". See ${name} --help.`,
     );
   }
-  const given = options.map((option) => [
-    option.name(),
-    command.getOptionValue(option.attributeName()),
-  ]).filter(([, value]) => value !== undefined);
-  return { options: Object.fromEntries(given), operands };
+  return { options, operands } as Arguments;
 }
 
-function valueOf(
-  name: string,
-  spec: OptionSpec & { type: Valued },
-  given: string,
-): string | number {
-  if (given.trim() === "" || given.startsWith("--")) {
-    throw new UserError(`${name} needs a value: ${name} ${placeholder(spec)}.`);
+function valueOf(name: string, spec: OptionSpec, given?: string): string | number | true {
+  if (spec.type === "flag") {
+    if (given === undefined) return true;
+    throw new UserError(`${name} takes no value, but got "${given}".`);
+  }
+  if (!given?.trim() || given.startsWith("--")) {
+    const placeholder = spec.type === "choice" ? spec.choices.join("|") : spec.value;
+    throw new UserError(`${name} needs a value: ${name} ${placeholder}.`);
   }
   if (spec.type === "text" || spec.type === "list") return given;
   if (spec.type === "choice") {
@@ -153,12 +150,6 @@ function valueOf(
   throw new UserError(
     `${name} must be a ${kind} from ${spec.min} to ${spec.max}, but got "${given}".`,
   );
-}
-
-type Valued = Exclude<OptionSpec["type"], "flag">;
-
-function placeholder(spec: OptionSpec & { type: Valued }): string {
-  return spec.type === "choice" ? spec.choices.join("|") : spec.value;
 }
 
 function asksForHelp(arg: string): boolean {
