@@ -11,6 +11,7 @@ import { systemCause } from "../../platform/text.ts";
 import { type Options, sparringConfigs } from "./config.ts";
 import { closingLines, noticeFilter, type PlayedSeries, progressLine } from "./lines.ts";
 import type { Partner, SparringConfig } from "./partner.ts";
+import { createPlayer } from "./player.ts";
 import type { PlayScreen } from "./screen.ts";
 
 const WATCHING_PACE_MS = 300;
@@ -132,7 +133,6 @@ async function loadPlayer(
   seed: number,
   screen: PlayScreen | null,
 ): Promise<PeerPlayer> {
-  const { createPlayer } = await import("./player.ts");
   const wording = settings.talk.provider === "template"
     ? null
     : await import("../../league/wording/mod.ts");

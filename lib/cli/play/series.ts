@@ -28,7 +28,6 @@ import type { ExitStatus } from "../command.ts";
 import { type Options, peerConfigFor } from "./config.ts";
 import { announce, announceResult } from "./lines.ts";
 import type { Partner } from "./partner.ts";
-import { runSeries } from "./run.ts";
 
 export async function playSeries(
   options: Options,
@@ -93,7 +92,12 @@ export async function playSeries(
     ? claimLedger(settings.paths.ledger!, settings.league.opponentId!, only)
     : null;
 
-  const config = { ...await peerConfigFor(settings, options), folder };
+  // The engine loads while git is asked for our commit.
+  const [agreed, { runSeries }] = await Promise.all([
+    peerConfigFor(settings, options),
+    import("./run.ts"),
+  ]);
+  const config = { ...agreed, folder };
   const onMet = counted && !inPlay ? (): void => reports!.holdNumber(settings) : undefined;
   const run = await runSeries({ settings, options, config, partner, watched, onMet });
   if (only && run.outcome?.kind === "finished") return await finishHalf(only);

@@ -1,4 +1,7 @@
-/** What the lines of a journal hold. A change here must keep tests/released/journal opening. */
+/**
+ * What the lines of a journal hold. A change here must keep tests/released/journal opening. The
+ * large schemas are built on first use, as only a resumed series needs them.
+ */
 import { z } from "zod";
 import { RESULTS, ROLES, SCENT_MODELS } from "../../chase/mod.ts";
 import { commitmentTo, type Sealed } from "../protocol/seal.ts";
@@ -17,55 +20,57 @@ const digestKind = z.enum(["series_digest", "settlement_hash"]);
 const verdict = z.looseObject({ kind: z.enum(["verified", "tampered", "illegal", "incomplete"]) });
 
 /** The timeouts are not stored, so that a resumed series obeys the present settings. */
-export const planFormat = z.object({
-  terms: z.object({
-    board_size: count,
-    thief_start: point,
-    cop_start: point,
-    axis_origin_corner: text,
-    axis_start_index: count,
-    setting: text,
-    hint_max_words: count,
-    barriers_max: count,
-    max_steps: count,
-    emit_intensity: z.number(),
-    decay_per_step: z.number(),
-    smell_grid_size: count,
-    min_center_intensity: z.number(),
-    num_games: count,
-  }),
-  scoring: z.looseObject({ capture: byRole, survival: byRole, tie: z.number() }),
-  gameJson: text,
-  tokenBudget: z.number(),
-  identity: z.object({
-    group_id: text,
-    group_name: text.nullable(),
-    members: z.array(text),
-    repos: z.record(text, text),
-    mcp_servers: z.record(text, text),
-    llm_model: text.nullable(),
-    counted_games_played: count.nullable(),
-    github_commit: text.nullable(),
-    spec: z.record(text, z.union([text, z.number(), z.null()])),
-  }),
-  codeVersion: text,
-  games: count,
-  firstRole: role,
-  roleOrder: z.enum(["odd_even", "first_half"]),
-  only: role.nullable().default(null),
-  runId: text.nullable().default(null),
-  opponentId: text.nullable(),
-  gameId: text.nullable(),
-  gameUid: text.nullable(),
-  locks: z.record(text, text),
-  beliefLock: z.boolean(),
-  counted: z.boolean(),
-  firstMeeting: z.boolean(),
-  met: z.array(text),
-  consensus: digestKind.nullable(),
-  agreement: digestKind.nullable(),
-  scentModel: z.enum(SCENT_MODELS),
-}) satisfies z.ZodType<Omit<Plan, "timeouts">>;
+export const planFormat = z.lazy(() =>
+  z.object({
+    terms: z.object({
+      board_size: count,
+      thief_start: point,
+      cop_start: point,
+      axis_origin_corner: text,
+      axis_start_index: count,
+      setting: text,
+      hint_max_words: count,
+      barriers_max: count,
+      max_steps: count,
+      emit_intensity: z.number(),
+      decay_per_step: z.number(),
+      smell_grid_size: count,
+      min_center_intensity: z.number(),
+      num_games: count,
+    }),
+    scoring: z.looseObject({ capture: byRole, survival: byRole, tie: z.number() }),
+    gameJson: text,
+    tokenBudget: z.number(),
+    identity: z.object({
+      group_id: text,
+      group_name: text.nullable(),
+      members: z.array(text),
+      repos: z.record(text, text),
+      mcp_servers: z.record(text, text),
+      llm_model: text.nullable(),
+      counted_games_played: count.nullable(),
+      github_commit: text.nullable(),
+      spec: z.record(text, z.union([text, z.number(), z.null()])),
+    }),
+    codeVersion: text,
+    games: count,
+    firstRole: role,
+    roleOrder: z.enum(["odd_even", "first_half"]),
+    only: role.nullable().default(null),
+    runId: text.nullable().default(null),
+    opponentId: text.nullable(),
+    gameId: text.nullable(),
+    gameUid: text.nullable(),
+    locks: z.record(text, text),
+    beliefLock: z.boolean(),
+    counted: z.boolean(),
+    firstMeeting: z.boolean(),
+    met: z.array(text),
+    consensus: digestKind.nullable(),
+    agreement: digestKind.nullable(),
+    scentModel: z.enum(SCENT_MODELS),
+  })
+) satisfies z.ZodType<Omit<Plan, "timeouts">>;
 
 /** Also what each process of `--only` tells the other. */
 export const resultsFormat = z.array(z.object({ number: count, role, result }));
@@ -105,7 +110,6 @@ function event<const Kind extends TimedEvent["kind"], Shape extends z.ZodRawShap
   return z.object({ ...shape, kind: z.literal(kind), at: z.number() });
 }
 
-// Built on first use, as only a resumed series needs it.
 export const eventFormat = z.lazy(() =>
   z.discriminatedUnion("kind", [
     event("received", {
