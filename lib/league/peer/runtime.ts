@@ -125,8 +125,10 @@ class RunningPeer {
     const { folder, plan: { only } } = this.config;
     this.listener([]);
     this.round((loop) => {
-      if (only === null || this.#shown?.phase.kind === "over") return;
-      loop.hearOtherHalf(readProgress(otherProgressPath(folder!, only), this.#startedAt));
+      if (only !== null && this.#shown?.phase.kind !== "over") {
+        loop.hearOtherHalf(readProgress(otherProgressPath(folder!, only), this.#startedAt));
+      }
+      loop.wake();
     });
   }
 
@@ -210,11 +212,10 @@ class RunningPeer {
 
   #settled(peer: Peer, wakeAt: number | null): void {
     clearTimeout(this.#timer);
-    if (wakeAt !== null) {
-      this.#timer = setTimeout(
-        () => this.round((loop) => loop.wake()),
-        Math.max(0, wakeAt - Date.now()),
-      );
+    // Most deadlines are met, so one gets a timer only when no heartbeat comes before it.
+    const waitMs = Math.max(0, (wakeAt ?? Infinity) - Date.now());
+    if (waitMs <= HEARTBEAT_MS) {
+      this.#timer = setTimeout(() => this.round((loop) => loop.wake()), waitMs);
     }
     const { phase, game, plan } = peer, { stage } = PHASES[phase.kind], shown = this.#shown;
     this.#shown = peer;
