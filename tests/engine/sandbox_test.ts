@@ -2,11 +2,12 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Player } from "../../lib/engine/player.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
-import { seededRandom } from "../../lib/platform/random.ts";
-import { loadPlugin } from "../../lib/engine/sandbox/mod.ts";
+import { Player } from "../../lib/engine/player.ts";
+import { moveTo } from "../../lib/engine/position.ts";
 import { readableIn } from "../../lib/engine/sandbox/folder.ts";
+import { loadPlugin } from "../../lib/engine/sandbox/mod.ts";
+import { seededRandom } from "../../lib/platform/random.ts";
 import { scratch } from "../support/cli.ts";
 import { unixTest } from "../support/programs.ts";
 
@@ -100,6 +101,33 @@ Deno.test("loadPlugin replaces a Worker that has gone silent, but only once", as
   assert.equal((await plugin.choose(viewAt(4))).fault, "hung");
   assert.equal((await plugin.choose(viewAt(5))).fault, "was retired because it kept hanging");
 });
+
+for (const role of ["police", "thief"]) {
+  Deno.test(`a blocking ${role}'s new Worker sees the whole sub-game so far`, async () => {
+    const known = ({ step, cell, board, played, heard }) =>
+      JSON.stringify([step, cell, board, played, heard]);
+    const lines = [], expected = [];
+    using plugin = await load(
+      choosing(`
+        if (view.step === 3) { close(); await new Promise(() => {}); }
+        console.log((${known})(view));
+        return view.actions[0];`),
+      { budgetMs: 200, blocking: true, print: (line) => lines.push(line) },
+    );
+    const player = new Player({ rules: rulesOf(LEAGUE_TERMS), role, random: Math.random });
+    for (const barrier of [1, null, 8, null, 7]) {
+      const quiet = { scent: null, hint: "Hello.", barrier: null, claim: null };
+      if (role === "police") player.hear(quiet);
+      const view = player.view();
+      await plugin.choose(view);
+      if (view.step !== 3) expected.push(known(view));
+      const walls = role === "police" && barrier !== null;
+      player.played(walls ? { kind: "barrier", cell: barrier } : moveTo(view.cell), "");
+      if (role === "thief") player.hear({ ...quiet, barrier });
+    }
+    assert.deepEqual(lines, expected);
+  });
+}
 
 Deno.test("loadPlugin grants nothing but reading the brain's folder, and relays its console", async () => {
   const lines = [];

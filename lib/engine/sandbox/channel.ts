@@ -14,6 +14,7 @@ import {
   withBarrier,
 } from "../../chase/mod.ts";
 import type { Signal, View } from "../brain.ts";
+import { boardAfter } from "../position.ts";
 
 /** Numbers for the usual turn, and bytes for any other value. */
 export interface ChannelMemory {
@@ -35,6 +36,12 @@ const NO_SIGNAL: Signal = { scent: null, hint: "", barrier: null, claim: null };
 /** Polling beats sleeping only if the other thread has a core, so a failure is slow to be retried. */
 const POLLS = 10_000, TURNS_BEFORE_RETRY = 200;
 
+/** A sub-game up to the two turns that come with a view. */
+interface EarlierTurns extends Pick<View, "rules" | "role"> {
+  readonly heard: Signal[];
+  readonly played: Action[];
+}
+
 /** One thread's end. The two take turns, and each reads in the order in which the other wrote. */
 export class Channel {
   readonly #header: Int32Array;
@@ -42,7 +49,7 @@ export class Channel {
   #at = 0;
   #turnsToSleep = 0;
   /** At the plug-in's end: what the next view builds on, and the plug-in's copy of the board. */
-  #last!: Pick<View, "rules" | "role"> & { board: Board; heard: Signal[]; played: Action[] };
+  #last!: EarlierTurns & { board: Board };
   #board: Board | undefined;
 
   constructor(
@@ -80,7 +87,10 @@ export class Channel {
     await Atomics.waitAsync(this.#header, TURN, 1 - this.side).value;
   }
 
-  /** `game` comes with a sub-game's first view. Of its turns only the last two are sent. */
+  /**
+   * `game` comes with the first view of a sub-game that this Worker gets, which is not the first
+   * move's if it replaces another. After that only the last two turns are sent.
+   */
   sendView({ rules, role, cell, belief, heard, played }: View, game: object | null): void {
     const { chances, likeliest, certain, scent } = belief;
     const signal = heard.at(-1) ?? NO_SIGNAL, action = played.at(-1);
@@ -91,15 +101,16 @@ export class Channel {
     this.#writeList(chances);
     this.#writeList(signal.scent);
     const { hint } = signal;
-    this.#pass(game ? { hint, game, rules, role } : hint ? { hint } : null);
+    const earlier = game && { rules, role, heard: heard.slice(0, -1), played: played.slice(0, -1) };
+    this.#pass(game ? { hint, game, earlier } : hint ? { hint } : null);
   }
 
   /** The view is the plug-in's to change, as one from a message would be. */
   takeView<Game>(): { view: View; game: Game | null } {
-    const { hint = "", game = null, rules = this.#last.rules, role = this.#last.role } =
-      this.#receive<Pick<View, "rules" | "role"> & { hint: string; game: Game }>() ?? {};
-    if (game) this.#last = { rules, role, board: emptyBoard(rules.size), heard: [], played: [] };
-    const last = this.#last, { heard, played } = last;
+    const { hint = "", game = null, earlier } =
+      this.#receive<{ hint: string; game: Game; earlier: EarlierTurns }>() ?? {};
+    if (earlier) this.#last = { ...earlier, board: boardOf(earlier) };
+    const last = this.#last, { rules, role, heard, played } = last;
     const cell = this.#read()!, likeliest = this.#read()!, certain = this.#read() === 1;
     const turns = this.#read()!, barrier = this.#read(), claim = this.#read();
     const model = this.#read(), lag = this.#read()!, lastSeen = this.#read()!;
@@ -176,6 +187,11 @@ export class Channel {
     this.#at = 0;
     return length === 0 ? null : deserialize(new Uint8Array(this.memory.bytes, 0, length).slice());
   }
+}
+
+function boardOf({ rules, heard, played }: EarlierTurns): Board {
+  const own = played.reduce(boardAfter, emptyBoard(rules.size));
+  return heard.flatMap(({ barrier }) => barrier ?? []).reduce(withBarrier, own);
 }
 
 /** The earlier copy serves while it is true, since distances are remembered for each board. */
