@@ -1,4 +1,5 @@
-import { type Check, examine, withoutSecrets } from "../league/doctor/mod.ts";
+import { withoutSecrets } from "../league/doctor/finding.ts";
+import { type Check, examine } from "../league/doctor/mod.ts";
 import { loadTeamSettings } from "../league/settings/load.ts";
 import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";

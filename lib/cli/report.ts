@@ -1,12 +1,10 @@
-import { credentialsPath, tokenPath } from "../league/season/gmail/paths.ts";
-import { type Mail, mailFor } from "../league/season/report/mail.ts";
+import { type Mail, mailFor, tokenPath } from "../league/season/report/mail.ts";
 import { confirmSent, sendFlags, sendReport } from "../league/season/report/mod.ts";
 import { objection } from "../league/season/report/rules.ts";
 import { namedSeries } from "../league/season/standings.ts";
 import { loadTeamSettings } from "../league/settings/load.ts";
 import type { Settings } from "../league/settings/settings.ts";
 import { UserError } from "../platform/errors.ts";
-import { exists } from "../platform/files.ts";
 import { printable, printableLines } from "../platform/text.ts";
 import { type Arguments, type CommandSpec, type ExitStatus, TEAM_OPTIONS } from "./command.ts";
 
@@ -76,13 +74,8 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 }
 
 async function signInWith(settings: Settings, given?: string): Promise<ExitStatus> {
-  const { readAccount, readApplication, signIn } = await import(
-    "../league/season/gmail/account.ts"
-  );
-  const path = given ?? credentialsPath();
-  // An earlier sign-in remembers its client, so the weekly renewal needs no file.
-  const renewing = given === undefined && !exists(path) && exists(tokenPath());
-  await signIn(renewing ? readAccount() : readApplication(path), settings.limits.gmail, (url) => {
+  const { signIn } = await import("../league/season/report/gmail.ts");
+  await signIn(given, settings.limits.gmail, (url) => {
     console.error(`Open this page in a browser on this computer:\n\n${url}\n`);
   });
   console.log(printable(`Signed in, to send mail only. The sign-in is kept in ${tokenPath()}.`));

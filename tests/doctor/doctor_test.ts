@@ -1,8 +1,8 @@
-import { Server } from "@modelcontextprotocol/server";
 import { request } from "node:http";
 import { join } from "node:path";
+import { Server } from "@modelcontextprotocol/server";
 import { checkOpponent, checkPublicUrl, listen } from "../../lib/league/doctor/addresses.ts";
-import { withoutSecrets } from "../../lib/league/doctor/mod.ts";
+import { withoutSecrets } from "../../lib/league/doctor/finding.ts";
 import { serveLeague } from "../../lib/league/peer/server.ts";
 import { connect } from "../../lib/league/peer/session.ts";
 import { serveMcp } from "../../lib/platform/mcp/serve.ts";

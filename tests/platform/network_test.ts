@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { createServer, request } from "node:http";
 import { connectionAdvice, proxyVariableFor } from "../../lib/platform/network.ts";
+import { COUNTED, team } from "../season/report_support.ts";
 import { freePort, gridlock, scratch } from "../support/cli.ts";
 import { environment } from "../support/models.ts";
-import { COUNTED, team } from "../season/report_support.ts";
 
 const UNSET = Object.fromEntries(
   ["http_proxy", "https_proxy", "all_proxy", "no_proxy"]
@@ -54,7 +54,7 @@ Deno.test("Gmail is called through the proxy", async () => {
   await using us = await team(COUNTED), proxy = await startProxy();
   // Apart from the command line, which would keep our stand-in on loopback off the proxy.
   const code = `import { checkSignIn } from "${
-    import.meta.resolve("../../lib/league/season/gmail/mod.ts")
+    import.meta.resolve("../../lib/league/season/report/gmail.ts")
   }";
     await checkSignIn(${JSON.stringify(us.settings().limits.gmail)});`;
   const options = { args: ["eval", code], env: { ...us.env, ...proxy.env }, stderr: "inherit" };

@@ -1,23 +1,27 @@
 import { cpus, release, totalmem, type } from "node:os";
+import { bareCommit } from "../audit/records.ts";
 import type { Identity } from "../protocol/wire.ts";
 import type { Settings } from "./settings.ts";
 
 const GITHUB_REMOTE =
   /^(?:[\w+]+:\/\/)?(?:[^/]*@)?(?:www\.|ssh\.)?github\.com(?::\d+\/|[:/])([\w-]+\/[\w.-]+?)(?:\.git)?\/?$/i;
 
-/** What git prints in the working folder; nothing outside a repository or without git. */
-async function git(...args: string[]): Promise<string> {
+/** Git's exit status and what it prints. Null and nothing if it is not installed. */
+export async function git(
+  args: string[],
+  cwd?: string,
+): Promise<{ code: number | null; text: string }> {
   try {
-    const { stdout } = await new Deno.Command("git", { args, stderr: "null" }).output();
-    return new TextDecoder().decode(stdout).trim();
+    const { code, stdout } = await new Deno.Command("git", { args, cwd }).output();
+    return { code, text: new TextDecoder().decode(stdout).trim() };
   } catch {
-    return "";
+    return { code: null, text: "" };
   }
 }
 
 /** The commit checked out in the working folder. */
 export async function gitCommit(): Promise<string | null> {
-  return (await git("rev-parse", "--verify", "HEAD")).match(/^[0-9a-f]{40}\b/)?.[0] ?? null;
+  return bareCommit((await git(["rev-parse", "--verify", "HEAD"])).text);
 }
 
 /** The page of a remote on GitHub, or "". It is built anew, as a remote may hold a token. */
@@ -31,7 +35,7 @@ export function gitHubPageOf(remote: string): string {
  */
 export async function reposOf({ repos }: Settings["team"]): Promise<Identity["repos"]> {
   if (repos.cop !== "") return { cop: "", thief: "", ...repos };
-  const page = gitHubPageOf(await git("config", "remote.origin.url"));
+  const page = gitHubPageOf((await git(["config", "remote.origin.url"])).text);
   return { cop: page, thief: page };
 }
 

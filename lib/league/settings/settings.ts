@@ -1,10 +1,8 @@
 import type { Role, ScentModel } from "../../chase/mod.ts";
-import type { PeerConfig, Plan, Timeouts } from "../peer/plan.ts";
-import type { Identity } from "../protocol/wire.ts";
 import type { RateLimits } from "../../models/gatekeeper/mod.ts";
 import type { ModelChoice } from "../../models/providers/mod.ts";
-
-export type ProviderName = "template" | ModelChoice["provider"];
+import type { PeerConfig, Plan, Timeouts } from "../peer/plan.ts";
+import type { Identity } from "../protocol/wire.ts";
 
 /** Who each role is until a team says otherwise. They differ, so that the two can play each other. */
 export const STOCK_TEAMS: Readonly<Record<Role, { groupId: string; port: number }>> = {
@@ -47,14 +45,10 @@ export interface Settings extends Pick<Plan, "terms" | "scoring" | "gameJson" | 
     readonly seed: number | null;
     readonly paceMs: number | null;
   };
-  readonly talk: {
-    readonly provider: ProviderName;
-    readonly model: string | null;
+  readonly talk: Pick<ModelChoice, "model" | "ollamaUrl" | "baseUrl"> & {
+    readonly provider: "template" | ModelChoice["provider"];
     readonly everyNSteps: number;
     readonly deadlineMs: number;
-    readonly ollamaUrl: string;
-    /** For `openai`; by default the environment's. */
-    readonly baseUrl?: string;
   };
   readonly email: {
     /** Whether `play` mails the report by itself. */

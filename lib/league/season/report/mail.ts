@@ -1,6 +1,7 @@
 /**
- * The league's e-mail, and the outbox: this user's record of every report handed to Gmail. It is
- * kept apart from logs and settings, so that copying or deleting those cannot lead to a second mail.
+ * The league's e-mail, and what this user keeps for it: the sign-in, and the outbox of every report
+ * handed to Gmail. That is apart from logs and settings, so that copying or deleting those cannot
+ * lead to a second mail.
  */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
@@ -114,4 +115,14 @@ function readEntry(path: string): OutboxEntry | null {
   } catch {
     return null;
   }
+}
+
+/** The stored sign-in. It is outside every repository by default, so it cannot be committed. */
+export function tokenPath(): string {
+  return Deno.env.get("P2P_GMAIL_TOKEN") || join(stateFolder(), "gmail_token.json");
+}
+
+/** Google's client file, which only signing in needs. */
+export function credentialsPath(): string {
+  return Deno.env.get("P2P_GMAIL_CREDENTIALS") || "credentials.json";
 }

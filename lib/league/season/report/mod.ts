@@ -30,7 +30,7 @@ export async function prepareReport(
 ): Promise<void> {
   checkReporting(settings, counted);
   if (!counted) return;
-  const { checkSignIn } = await import("../gmail/mod.ts");
+  const { checkSignIn } = await import("./gmail.ts");
   await checkSignIn(settings.limits.gmail).catch((error) => {
     throw new UserError(`A counted series needs working mail. ${messageOf(error)}`);
   });
@@ -128,11 +128,8 @@ export async function sendReport(
   note("unsent");
 
   const mail = mailFor(series, settings.email.recipients);
-  const { send } = await import("../gmail/mod.ts");
-  const delivery = await send(mail, settings.limits.gmail, {
-    leaving: () => note("unknown"),
-    returned: () => note("unsent"),
-  });
+  const { send } = await import("./gmail.ts");
+  const delivery = await send(mail, settings.limits.gmail, note);
   if (delivery.kind !== "sent") {
     const state = delivery.kind === "unsent" ? "Nothing was sent." : LOOK_IN_SENT;
     return { kind: "failed", detail: `${delivery.cause} ${state}` };

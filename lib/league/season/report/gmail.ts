@@ -1,5 +1,6 @@
-/** Signing in to Google, and what its refusals mean. Nothing here prints a secret. */
+/** Signing in to Gmail and sending. Every call passes the gatekeeper, and no secret is printed. */
 import { CodeChallengeMethod, OAuth2Client } from "google-auth-library";
+import MailComposer from "nodemailer/lib/mail-composer";
 import { z } from "zod";
 import {
   gatekeeperFor,
@@ -8,6 +9,7 @@ import {
   type ServiceLimits,
   statusOf,
 } from "../../../models/gatekeeper/mod.ts";
+import { within } from "../../../platform/deadline.ts";
 import { UserError } from "../../../platform/errors.ts";
 import { exists, readText, writeAtomically } from "../../../platform/files.ts";
 import {
@@ -17,12 +19,15 @@ import {
   neverConnected,
 } from "../../../platform/network.ts";
 import { count, printable } from "../../../platform/text.ts";
-import { tokenPath } from "./paths.ts";
+import { credentialsPath, type Mail, tokenPath } from "./mail.ts";
 
 const SEND_SCOPE = "https://www.googleapis.com/auth/gmail.send";
-export const SIGN_IN = 'Run "gridlock report --sign-in".';
+const SIGN_IN = 'Run "gridlock report --sign-in".';
 
+const SEND_URL = "https://gmail.googleapis.com/gmail/v1/users/me/messages/send";
 const TOKEN_URL = "https://oauth2.googleapis.com/token";
+/** A sign-in that ends sooner than this might not outlast a series. */
+const SERIES_SECONDS = 3600;
 const ANSWER_MS = 30_000;
 const CONSENT_MINUTES = 10;
 
@@ -35,21 +40,97 @@ const GmailAccount = Application.extend({
 });
 
 type Application = z.output<typeof Application>;
-type GmailAccount = z.output<typeof GmailAccount>;
 
-export function readAccount(): GmailAccount {
+type Delivery =
+  | { readonly kind: "sent" }
+  | { readonly kind: "unsent" | "unknown"; readonly cause: string };
+
+/** Proves that the stored sign-in can send, without sending, or throws a `UserError` with the fix. */
+export async function checkSignIn(limits: ServiceLimits): Promise<void> {
+  const client = await signedInClient(limits);
+  if (Object(client.credentials).refresh_token_expires_in < SERIES_SECONDS) {
+    throw new UserError(`This sign-in ends within the hour. ${SIGN_IN}`);
+  }
+  // Google renews a sign-in even while the Gmail API is off, and our scope allows no call but this.
+  await gatekeeperFor("gmail", limits).call(() => post(client, {})).catch((error) => {
+    if (!refusedMessage(error)) throw new UserError(explain(error, client));
+  });
+}
+
+/**
+ * Repeats an attempt only if it certainly sent nothing, so a mail never goes twice. `note` hears of
+ * each attempt while there is still time to write it down, or to stop it by throwing.
+ */
+export async function send(
+  mail: Mail,
+  limits: ServiceLimits,
+  note: (state: "unknown" | "unsent") => void,
+): Promise<Delivery> {
+  let client: OAuth2Client | undefined, inDoubt = false;
+  try {
+    const raw = (await compose(mail)).toBase64({ alphabet: "base64url" });
+    const sender = client = await signedInClient(limits);
+    await gatekeeperFor("gmail", limits).call(async () => {
+      note("unknown");
+      inDoubt = true;
+      try {
+        await post(sender, { raw });
+      } catch (error) {
+        inDoubt = !provesUnsent(error);
+        if (!inDoubt) note("unsent");
+        throw error;
+      }
+    }, { retry: mayResend });
+    return { kind: "sent" };
+  } catch (error) {
+    return { kind: inDoubt ? "unknown" : "unsent", cause: explain(error, client) };
+  }
+}
+
+async function post(client: OAuth2Client, message: { readonly raw?: string }): Promise<void> {
+  // Not `client.request`, which may refresh the token and repeat the call by itself.
+  const { data } = await client.transporter.request<{ id?: string }>({
+    method: "POST",
+    url: googleUrl(SEND_URL),
+    headers: { authorization: `Bearer ${client.credentials.access_token}` },
+    data: message,
+  });
+  if (!data.id) throw new Error("the reply names no message");
+}
+
+async function signedInClient(limits: ServiceLimits): Promise<OAuth2Client> {
+  const account = readAccount();
+  const client = googleClient(account);
+  client.setCredentials({ refresh_token: account.refresh_token });
+  await gatekeeperFor("gmail", limits).call(() => client.getAccessToken()).catch((error) => {
+    throw new UserError(explain(error, client));
+  });
+  requireSendScope(client.credentials.scope);
+  return client;
+}
+
+/** Gmail fills in the sender. Base64 keeps the body's bytes, which a text encoding would re-wrap. */
+function compose({ to, subject, body, attachment }: Mail): Promise<Uint8Array> {
+  const part = { content: body, contentTransferEncoding: "base64" } as const;
+  return new MailComposer({
+    to: [...to],
+    subject,
+    text: part,
+    attachments: [{ ...part, filename: attachment, contentType: "application/json" }],
+  }).compile().build();
+}
+
+function readAccount(): z.output<typeof GmailAccount> {
   const path = tokenPath();
   if (!exists(path)) throw new UserError(`Nobody has signed in to Gmail. ${SIGN_IN}`);
   return readSecret(path, GmailAccount, `${path} is not a Gmail sign-in. ${SIGN_IN}`);
 }
 
-function saveAccount(account: GmailAccount): void {
-  const stored = { version: 1, type: "authorized_user", ...account, scopes: [SEND_SCOPE] };
-  writeAtomically(tokenPath(), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });
-}
-
 /** Reads the OAuth client file that the Google Cloud console offers for download. */
-export function readApplication(path: string): Application {
+function readApplication(given?: string): Application {
+  const path = given ?? credentialsPath();
+  // An earlier sign-in remembers its client, so the weekly renewal needs no file.
+  if (given === undefined && !exists(path) && exists(tokenPath())) return readAccount();
   const expected = 'the JSON file of a Google OAuth client of type "Desktop app"';
   if (!exists(path)) {
     throw new UserError(`There is no ${path}. Give --sign-in the path of ${expected}.`);
@@ -59,7 +140,7 @@ export function readApplication(path: string): Application {
 }
 
 /** `GRIDLOCK_GOOGLE_URL` puts a local stand-in in the place of every Google address. */
-export function googleUrl(real: string): string {
+function googleUrl(real: string): string {
   const standIn = Deno.env.get("GRIDLOCK_GOOGLE_URL");
   if (!standIn) return real;
   if (isLoopback(standIn)) return new URL(new URL(real).pathname, standIn).href;
@@ -67,7 +148,7 @@ export function googleUrl(real: string): string {
 }
 
 /** A plain OAuth client: unlike `GoogleAuth`, it never looks for a cloud metadata server. */
-export function googleClient(application: Application, redirectUri?: string): OAuth2Client {
+function googleClient(application: Application, redirectUri?: string): OAuth2Client {
   const client = new OAuth2Client({
     clientId: application.client_id,
     clientSecret: application.client_secret,
@@ -106,7 +187,7 @@ async function fetchOnce(url: string | URL | Request, init?: RequestInit): Promi
 }
 
 /** The league allows no scope but `gmail.send`. */
-export function requireSendScope(granted: string | undefined): void {
+function requireSendScope(granted: string | undefined): void {
   // OAuth leaves the scope out when it is the one that was asked for.
   if (granted === undefined || granted.trim() === SEND_SCOPE) return;
   throw new UserError(
@@ -127,27 +208,28 @@ function readSecret<Value>(path: string, schema: z.ZodType<Value>, otherwise: st
 }
 
 /** Whether it is certain that Gmail sent nothing. A server fault or a silence leaves it open. */
-export function provesUnsent(error: unknown): boolean {
+function provesUnsent(error: unknown): boolean {
   const status = statusOf(error);
   return status === null ? neverConnected(error) : status >= 400 && status < 500;
 }
 
 /** Whether a send that certainly failed is worth repeating. Gmail has rate limits under 403 too. */
-export function mayResend(error: unknown): boolean {
+function mayResend(error: unknown): boolean {
   const status = statusOf(error);
   if (status === 403) return reasonsOf(error).some((reason) => /rateLimitExceeded/i.test(reason));
   return status === 429 || (status === null && neverConnected(error));
 }
 
-/** A sentence for the user, with its fix and without any of `secrets`. */
-export function explain(error: unknown, secrets: readonly (string | null | undefined)[]): string {
+/** A sentence for the user, with its fix and without the client's secrets or `others`. */
+function explain(error: unknown, client?: OAuth2Client, others: readonly string[] = []): string {
   if (error instanceof UserError || error instanceof Refusal) return error.message;
   const status = statusOf(error), reasons = reasonsOf(error);
   if (reasons.includes("invalid_grant")) {
     return "Google no longer accepts this sign-in. It was revoked, or the project is in testing " +
       `mode, where a sign-in lasts 7 days. ${SIGN_IN}`;
   }
-  const said = secrets.reduce<string>(
+  const { access_token, refresh_token } = client?.credentials ?? {};
+  const said = [client?._clientSecret, access_token, refresh_token, ...others].reduce<string>(
     (text, secret) => secret ? text.replaceAll(secret, "[secret]") : text,
     status === null ? causeOf(error) : Object(error).message,
   );
@@ -171,7 +253,7 @@ function fixFor(error: unknown): string {
 }
 
 /** Whether Gmail got as far as finding fault with the message itself. */
-export function refusedMessage(error: unknown): boolean {
+function refusedMessage(error: unknown): boolean {
   return statusOf(error) === 400 && isFromGoogle(error) &&
     !reasonsOf(error).includes("failedPrecondition");
 }
@@ -193,10 +275,11 @@ function reasonsOf(error: unknown): string[] {
  * is Google's flow for desktop programs: a loopback redirect, guarded by PKCE and a state.
  */
 export async function signIn(
-  application: Application,
+  clientFile: string | undefined,
   limits: ServiceLimits,
   show: (url: string) => void,
 ): Promise<void> {
+  const application = readApplication(clientFile);
   const state = crypto.randomUUID();
   const answer = Promise.withResolvers<URLSearchParams>();
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, (request) => {
@@ -219,9 +302,9 @@ export async function signIn(
     prompt: "consent",
   }));
 
-  const late = new UserError(`Nobody signed in within ${CONSENT_MINUTES} minutes. ${SIGN_IN}`);
-  const timer = setTimeout(() => answer.reject(late), CONSENT_MINUTES * 60_000);
-  const query = await answer.promise.finally(() => clearTimeout(timer));
+  const query = await within(CONSENT_MINUTES * 60_000, answer.promise).catch(() => {
+    throw new UserError(`Nobody signed in within ${CONSENT_MINUTES} minutes. ${SIGN_IN}`);
+  });
   const code = query.get("code");
   if (code === null) {
     const reason = printable(query.get("error") ?? "no reason given", 80);
@@ -230,9 +313,11 @@ export async function signIn(
   const { tokens } = await gatekeeperFor("gmail", limits)
     .call(() => client.getToken({ code, codeVerifier }))
     .catch((error) => {
-      throw new UserError(explain(error, [application.client_secret, code, codeVerifier]));
+      throw new UserError(explain(error, client, [code, codeVerifier]));
     });
   requireSendScope(tokens.scope);
   if (!tokens.refresh_token) throw new UserError(`Google gave no lasting sign-in. ${SIGN_IN}`);
-  saveAccount({ ...application, refresh_token: tokens.refresh_token });
+  const account = { ...application, refresh_token: tokens.refresh_token };
+  const stored = { version: 1, type: "authorized_user", ...account, scopes: [SEND_SCOPE] };
+  writeAtomically(tokenPath(), `${JSON.stringify(stored, null, 2)}\n`, { mode: 0o600 });
 }
