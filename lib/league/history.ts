@@ -17,7 +17,7 @@ const MAX_FILES = 60;
 
 /** The latest games against `opponentId` under these rules, from our team's folder and its archive. */
 export function earlierGames(folder: string, opponentId: string, rules: Rules): Memory {
-  const games: { game: PastGame; started: string }[] = [];
+  const games: { game: PastGame; started: number }[] = [];
   for (const path of likeliestLogs(folder, opponentId)) {
     if (games.length === MAX_GAMES) break;
     try {
@@ -26,9 +26,8 @@ export function earlierGames(folder: string, opponentId: string, rules: Rules): 
         continue;
       }
       const game = pastGameOf(log, rules);
-      if (game.played.length > 0) {
-        games.push({ game, started: String(asFields(log.document.summary)?.started_at) });
-      }
+      const started = Date.parse(String(asFields(log.document.summary)?.started_at));
+      if (game.played.length > 0) games.push({ game, started });
     } catch {
       // A damaged log is for `verify` to name. It must not stop a match.
     }

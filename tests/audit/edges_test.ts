@@ -830,3 +830,10 @@ Deno.test("no other axis order is named where it fails alike, or the moves rule 
     assert.doesNotMatch(notes.join(), /other axis order/);
   }
 });
+
+Deno.test("a thief that seals a turn after its concession has played on", () => {
+  const { thief } = scene(CAPTURES.claim);
+  const extra = resealed(thief.records.at(-1), { step: 4, claim_response: null });
+  const audit = fromRecords({ ...thief, records: [...thief.records, extra] }, { both: true });
+  assertVerdict(audit, "illegal", "thief", 4, /played on after the sub-game had ended/);
+});

@@ -4,12 +4,12 @@ import { advanceScent, emptyFrame } from "../../lib/chase/mod.ts";
 import { LEAGUE_TERMS, rulesOf } from "../../lib/chase/terms.ts";
 import { relaunch } from "../../lib/cli/relaunch.ts";
 import { claimFolder } from "../../lib/league/season/folders.ts";
-import { scentHabit, scout } from "../../lib/league/season/scouting.ts";
 import { holdNumber } from "../../lib/league/season/report/mod.ts";
+import { scentHabit, scout } from "../../lib/league/season/scouting.ts";
 import { scratch } from "../support/cli.ts";
 import { script, stand } from "../support/games.ts";
 import { LEAGUE_DATA, leagueTest } from "../support/shared.ts";
-import { runAs, savePlayed } from "./played.ts";
+import { edit, runAs, savePlayed } from "./played.ts";
 import { COUNTED, team } from "./report_support.ts";
 
 import assert from "node:assert/strict";
@@ -174,6 +174,22 @@ Deno.test(
     assert.deepEqual([us.google.mails.length, us.ledger()[0].mail], [1, "sent"]);
   },
 );
+
+Deno.test("a mailed series stays mailed however its times are respelt", async () => {
+  await using us = await team(COUNTED);
+  const [path] = savePlayed(join(us.home, "logs"), { each: weWin, day: 2 });
+  await runAs(us, "report", path, "--send", "--counted");
+  const text = Deno.readTextFileSync(path);
+  const listed = async () => linesOf(await runAs(us, "season", "--json"));
+  const rows = await listed();
+  assert.deepEqual(rows.map(({ status }) => status), ["sent"]);
+  for (const timeZone of ["UTC", "America/New_York"]) {
+    const respelt = (time) => Temporal.Instant.from(time).toString({ timeZone });
+    Deno.writeTextFileSync(path, text);
+    edit(path, /2026-01-02T[^"]+/g, respelt);
+    assert.deepEqual(await listed(), rows);
+  }
+});
 
 Deno.test("scouting tells how late a team's scent is, and when its police claims", () => {
   const habits = {

@@ -7,6 +7,7 @@ import { printable } from "../../platform/text.ts";
 import { canonical } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
 import { seriesDigest, settlementHash } from "../protocol/settlement.ts";
+import { isoTime } from "../protocol/wire.ts";
 import { isTable } from "../settings/source.ts";
 import { type LedgerEntry, sameSeries } from "./ledger.ts";
 
@@ -86,6 +87,11 @@ export function readSeries(path: string, groupId: string): SavedSeries {
   if (!result.groups.includes(ours) || theirs === undefined) {
     const pair = printable(result.groups.join(" and "));
     throw new UserError(`${path} is between ${pair}, and we are ${ours}. Name ours with --group.`);
+  }
+  // An editor may respell a time. In Gridlock's own spelling it still names the same series.
+  for (const row of result.gridlock ? result.sub_games : []) {
+    const time = Date.parse(row.started_at ?? "");
+    if (!Number.isNaN(time)) row.started_at = isoTime(time);
   }
   const starts = result.sub_games.map((row) => row.started_at ?? null);
   const fingerprint = sha256(canonical([ours, result.game_id, result.game_uid, starts]));
