@@ -161,8 +161,8 @@ const MAX_BYTES = 64 << 20;
 /** Checks a certificate on its own terms, and that those are the `agreed` ones if any are given. */
 function check(path: string, agreed: Rules | null, json = false): ExitStatus {
   const text = readText(path, MAX_BYTES);
-  const certificate = parseJson(path, text, "a certificate", certificateSchema),
-    began = performance.now();
+  const certificate = parseJson(path, text, "a certificate", certificateSchema);
+  const began = performance.now();
   let result = checkCertificate(certificate);
   if (result.kind === "holds" && agreed !== null) {
     result = misfit(rulesIn(certificate), result.moves, agreed) ?? result;

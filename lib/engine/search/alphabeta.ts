@@ -138,8 +138,8 @@ export class AlphaBeta {
 
     const depth = this.#lastRound ? plies + 2 * MAX_ROUNDS + 1 : plies;
     const hash = this.#barrierHash ^ POLICE_KEYS[police] ^ THIEF_KEYS[thief];
-    const check = this.#barrierCheck ^ (police | thief << 9),
-      known = this.#find(hash, check, depth);
+    const check = this.#barrierCheck ^ (police | thief << 9);
+    const known = this.#find(hash, check, depth);
     if (known >= 0) {
       const score = table[known + SCORE], bound = table[known + DETAIL] & EXACT;
       if (bound === EXACT || (bound === AT_LEAST ? score >= beta : score <= alpha)) return score;

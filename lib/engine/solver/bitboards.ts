@@ -104,12 +104,12 @@ export class Bitboards {
   }
 
   /** Writes to `into` the cells of `open` that have exactly one neighbour in it. */
-  deadEnds(open: Int32Array, at: number, into: Int32Array, intoAt: number): void {
+  deadEnds(open: Int32Array, into: Int32Array, intoAt: number): void {
     const { size, words } = this;
     for (let word = 0; word < words; word++) {
-      const bits = open[at + word];
-      const below = word > 0 ? open[at + word - 1] : 0;
-      const above = word + 1 < words ? open[at + word + 1] : 0;
+      const bits = open[word];
+      const below = word > 0 ? open[word - 1] : 0;
+      const above = word + 1 < words ? open[word + 1] : 0;
       const west = (bits << 1 | below >>> 31) & this.#notLeftEdge[word];
       const east = (bits >>> 1 | above << 31) & this.#notRightEdge[word];
       const north = bits << size | below >>> (32 - size);

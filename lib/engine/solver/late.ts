@@ -105,8 +105,8 @@ export class LateTables {
 
   /** Fills `#actions` and `#payoffs` for `later` moves after this one; returns how many actions. */
   #tabulate(region: Region, police: Cell, later: number): number {
-    const { regions } = this,
-      { cells, neighbours, words } = regions.bitboards;
+    const { regions } = this;
+    const { cells, neighbours, words } = regions.bitboards;
     const payoffs = this.#payoffs.fill(0), at = region * words;
     this.#read(region, police, later, 0);
     for (let cell = 0; cell < cells; cell++) this.#chances[cell] = payoffs[cell];

@@ -151,7 +151,7 @@ export class Proof {
   }
 
   /** The longest line that the thief's first move can lead to; null unless each has one. */
-  opening(rules: Rules = this.rules): Line | null {
+  opening(rules: Rules): Line | null {
     const { size, start: { police, thief }, maxSteps } = rules, board = emptyBoard(size);
     const lines = reachOf(board, thief).map((cell) =>
       this.quickLine(board, police, cell, maxSteps - 1)

@@ -160,7 +160,7 @@ export class Regions {
     this.#children = withRoom(this.#children, this.count * cells);
     for (let word = 0; word < words; word++) this.open[at + word] = open[word];
     this.stock[region] = stock;
-    if (stock > 0) this.bitboards.deadEnds(open, 0, this.traps, at);
+    if (stock > 0) this.bitboards.deadEnds(open, this.traps, at);
     if (stock > 1) this.sites.set(this.family.sites(open), at);
     return region;
   }

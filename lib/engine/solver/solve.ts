@@ -67,7 +67,7 @@ export function solve(
 }
 
 function solutionOf(proof: Proof): Solution | null {
-  const { rules } = proof, opening = proof.opening();
+  const { rules } = proof, opening = proof.opening(rules);
   if (opening === null) return null;
   const { moves, method } = opening;
   const start = emptyBoard(rules.size), { police, thief } = rules.start;

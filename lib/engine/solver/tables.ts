@@ -4,7 +4,7 @@ import type { Family } from "./families.ts";
 import { type Region, Regions } from "./regions.ts";
 
 /** The longest proof that the tables can hold. */
-export const MAX_MOVES = 250;
+const MAX_MOVES = 250;
 
 // An entry is the one before it, the depth at which it first holds, and a set of cells.
 const EARLIER = 0, DEPTH = 1, SET = 2;
