@@ -3,7 +3,7 @@ import { relaunch } from "../lib/cli/relaunch.ts";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { pick } from "../lib/platform/random.ts";
-import { UNDECIDED } from "../lib/table/search/position.ts";
+import { UNDECIDED } from "../lib/table/search/search.ts";
 import { type PlainGame, plainPhantom, plainUltimate } from "../tests/table/plain_rules.ts";
 import { type Figure, quantile } from "./support.ts";
 

@@ -3,8 +3,8 @@ import type { Role } from "../lib/chase/mod.ts";
 import { percentage } from "../lib/platform/text.ts";
 import { type Drawing, listOf, type Piece, type PieceKind } from "./drawing.ts";
 import { COLOUR } from "./environment.ts";
-import type { Size } from "./layout.ts";
 import { BOARD } from "./theme.ts";
+import type { Size } from "./widgets.tsx";
 import { FAINTEST_CHANCE } from "./words.ts";
 
 export interface Square {

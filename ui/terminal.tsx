@@ -3,7 +3,7 @@ import "./environment.ts";
 import { constants } from "node:os";
 import process from "node:process";
 import { type Key, render, useInput, useStdin } from "ink";
-import { createElement, type ReactNode, useLayoutEffect } from "./react.ts";
+import { createElement, type ReactNode, useLayoutEffect } from "react";
 
 export interface Screen {
   /** Draws `node` in place of the last one. Components keep their state. */
@@ -12,14 +12,6 @@ export interface Screen {
   close(): void;
   /** Settles once the screen is gone: by `close`, by Ink's `exit`, or with a component's error. */
   readonly closed: Promise<void>;
-}
-
-export interface ScreenOptions {
-  /**
-   * Called on Ctrl-C and on a signal to end. By default Ctrl-C closes the screen and a signal ends
-   * the process.
-   */
-  readonly onInterrupt?: () => void;
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -33,12 +25,13 @@ const ERASE = "\x1b[H\x1b[J";
 
 /**
  * Shows an Ink app on the alternate screen, and restores the terminal however the process ends.
- * Import this module, or `environment.ts`, before any module that holds JSX.
+ * Import this module, or `environment.ts`, before any module that holds JSX. `onInterrupt` is called
+ * on Ctrl-C and on a signal to end. By default Ctrl-C closes the screen and a signal ends the process.
  *
  * @example
  * await showScreen(<Replay games={games} />).closed;
  */
-export function showScreen(node: ReactNode, { onInterrupt }: ScreenOptions = {}): Screen {
+export function showScreen(node: ReactNode, onInterrupt?: () => void): Screen {
   const framed = (child: ReactNode): ReactNode =>
     createElement(Root, { onInterrupt: onInterrupt ?? close }, child);
   const onSignal = (signal: typeof SIGNALS[number]): void =>

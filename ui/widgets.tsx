@@ -1,18 +1,27 @@
 /** The small parts that every screen is made of. */
-import { Box, Text } from "ink";
-import type { Size } from "./layout.ts";
-import type { ReactNode } from "./react.ts";
+import { Box, Text, type TextProps } from "ink";
+import type { ReactNode } from "react";
 import { ACCENT, BORDER, MUTED } from "./theme.ts";
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** About how many lines some prose takes, allowing for breaks between words. */
+export function linesFor(text: string, width: number): number {
+  return text.length <= width ? 1 : Math.ceil(text.length / (width - 6));
+}
 
 interface Parent {
   readonly children?: ReactNode;
 }
 
 /** One line, cut short if it does not fit. */
-export function Line({ children }: Parent): ReactNode {
+export function Line(props: TextProps): ReactNode {
   return (
     <Box height={1} flexShrink={0}>
-      <Text wrap="truncate">{children}</Text>
+      <Text wrap="truncate" {...props} />
     </Box>
   );
 }

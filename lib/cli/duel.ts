@@ -1,12 +1,11 @@
 import { UserError } from "../platform/errors.ts";
 import { unknownWord } from "../platform/spelling.ts";
 import { sum } from "../platform/statistics.ts";
-import { count, grouped, messageOf, printable, textTable } from "../platform/text.ts";
+import { count, grouped, messageOf, printable } from "../platform/text.ts";
 import { Duel, type Entrant, type FinishedRun } from "../table/duel/duel.ts";
 import { type MindSpec, parseMinds } from "../table/duel/mind_spec.ts";
 import { type DuelPlan, entrantName, gamesOf, labelOf, MAX_GAMES } from "../table/duel/plan.ts";
-import { ratingsOf, resultsOf } from "../table/duel/results.ts";
-import { csvOf, ratingTable, standings } from "../table/duel/standings.ts";
+import { csvOf, jsonLines, report } from "../table/duel/standings.ts";
 import { claimFolders } from "../table/duel/store.ts";
 import type { TableGame } from "../table/games/game.ts";
 import { GAME_NAMES, gameNamed } from "../table/games/mod.ts";
@@ -290,33 +289,4 @@ function repeatsItself({ plan, finished }: Duel): boolean {
       : []
   );
   return plan.board?.round_robin === true && new Set(games).size < games.length / 2;
-}
-
-function jsonLines(finished: readonly FinishedRun[]): string {
-  return finished.map(({ meta, summary, path }) =>
-    JSON.stringify({ ...meta, opponent: meta.opponent ?? null, blunders: null, ...summary, path })
-  ).join("\n");
-}
-
-function report(duels: readonly Duel[]): string {
-  const parts = duels.flatMap(({ plan, finished }) =>
-    resultsOf(finished).flatMap((results) => [titleOf(plan), ...standings(results).map(textTable)])
-  );
-  const ratings = ratingsOf(duels.flatMap((duel) => duel.finished));
-  if (duels.length > 1 && ratings.length > 0) {
-    parts.push("All games", textTable(ratingTable(ratings)));
-  }
-  if (parts.some((part) => part.includes("Regret"))) {
-    parts.push(
-      "A mistake is a move clearly worse than the best. Regret is what a move gives away, out of 100.",
-    );
-  }
-  return parts.join("\n\n");
-}
-
-function titleOf({ game, board, seed, games }: DuelPlan): string {
-  const seeds = games === 1 ? `seed ${seed}` : `seeds ${seed} to ${seed + games - 1}`;
-  if (board?.round_robin) return `Round robin at ${game}, ${seeds}`;
-  const opponents = [board?.opponent, board?.second_player].filter(Boolean).join(" and ");
-  return `Duel at ${game}${opponents && ` against ${opponents}`}, ${seeds}`;
 }

@@ -3,8 +3,14 @@ import { z } from "zod";
 import { UserError } from "../platform/errors.ts";
 import { printable } from "../platform/text.ts";
 import { type ChosenMove, legalMovesIn, type TableGame } from "./games/game.ts";
-import type { MoveLimits, SharedProgress } from "./search/effort.ts";
-import { other, pointsOf, type Seat, UNDECIDED } from "./search/position.ts";
+import {
+  type MoveLimits,
+  other,
+  pointsOf,
+  type Seat,
+  type SharedProgress,
+  UNDECIDED,
+} from "./search/search.ts";
 import type { SearchPool, SearchResults } from "./search_pool.ts";
 
 export interface MatchSetup {

@@ -1,6 +1,6 @@
 import { serveParent } from "../platform/workers.ts";
 import { gameNamed } from "./games/mod.ts";
-import { Effort, SharedProgress } from "./search/effort.ts";
+import { Effort, SharedProgress } from "./search/search.ts";
 import type { SearchApi } from "./search_pool.ts";
 
 const search: SearchApi["search"] = async (job, progress) => {

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers";
 import { connectWorker, WorkerPool } from "../platform/workers.ts";
 import type { ChosenMove, MoveGrade } from "./games/game.ts";
-import { type MoveLimits, type RankedMoves, SharedProgress } from "./search/effort.ts";
+import { type MoveLimits, type RankedMoves, SharedProgress } from "./search/search.ts";
 
 /** More searches than this wait their turn, which bounds the memory that they take together. */
 export const MAX_SEARCHES = 4;

@@ -1,9 +1,8 @@
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Gatekeeper, gatekeeperFor, retryAfterMs } from "../../lib/models/gatekeeper/mod.ts";
 import { scratch } from "../support/cli.ts";
 import { ROOMY } from "../support/models.ts";
-
-import assert from "node:assert/strict";
 
 function gate(limits = {}) {
   const folder = scratch();

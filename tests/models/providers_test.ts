@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { isTransient } from "../../lib/models/gatekeeper/mod.ts";
-import { claudeApi } from "../../lib/models/providers/claude_api.ts";
+import { claudeApi } from "../../lib/models/providers/claude.ts";
 import { ollama } from "../../lib/models/providers/ollama.ts";
 import { openAi } from "../../lib/models/providers/openai.ts";
 import {

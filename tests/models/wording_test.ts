@@ -1,6 +1,9 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
 import { PERMISSIONS } from "../../lib/cli/relaunch.ts";
-import { readHint, wordCount } from "../../lib/engine/hints/mod.ts";
+import { readHint } from "../../lib/engine/hints/reading.ts";
+import { wordCount } from "../../lib/engine/hints/writing.ts";
 import { createWorder, objection, probeModel, tidy } from "../../lib/league/wording/mod.ts";
 import { freePort, scratch } from "../support/cli.ts";
 import {
@@ -12,9 +15,6 @@ import {
   ROOMY,
 } from "../support/models.ts";
 import { unixTest } from "../support/programs.ts";
-
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
 
 const CITY = { size: 7, setting: "New York" };
 const DRAFT = "Greetings from Harlem, officer.";

@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { Buffer } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import { readRounds } from "../../lib/table/duel/store.ts";
@@ -10,9 +12,6 @@ import { gridlock, scratch } from "../support/cli.ts";
 import { terminalTest } from "../support/programs.ts";
 import { program, terminal } from "../ui/tmux.ts";
 import { blunder, boardRun, lockRun, probe, savedRuns, tool, ULTIMATE_WIN } from "./transcripts.ts";
-
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
 
 Deno.test("each probe is set against the best one", () => {
   const text = roundText([lockRun("m", [

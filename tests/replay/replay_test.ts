@@ -45,7 +45,7 @@ Deno.test("hints are marked by the revealed path", () => {
   const hints = ["I am heading east.", "I am heading west.", "Lovely weather."];
   const rewrite = (payload) => ({ ...payload, hint: hints[payload.step - 1] ?? "" });
   const { positions } = replayOf(scene({ rewrite }).police);
-  assert.deepEqual([1, 3, 5].map((index) => positions[index].truthful), [true, false, null]);
+  assert.deepEqual([1, 3, 5].map((index) => positions[index].turn.truthful), [true, false, null]);
 });
 
 Deno.test("a failed log opens at the offending turn, where analysis stops", () => {

@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { pick, seededRandom } from "../../lib/platform/random.ts";
 import { chase } from "../../lib/table/games/chase.ts";
 import { sizeOf } from "../../lib/table/games/grid.ts";
@@ -5,12 +7,9 @@ import { GAMES } from "../../lib/table/games/mod.ts";
 import { phantom, PhantomSample } from "../../lib/table/games/phantom.ts";
 import { TicTacToe } from "../../lib/table/games/tictactoe.ts";
 import { Ultimate, ultimate } from "../../lib/table/games/ultimate.ts";
-import { FastRandom, legalMovesOf, UNDECIDED } from "../../lib/table/search/position.ts";
+import { FastRandom, legalMovesOf, UNDECIDED } from "../../lib/table/search/search.ts";
 import { plainPhantom, plainUltimate } from "./plain_rules.ts";
 import { legalMoves, stateAfter } from "./support.ts";
-
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
 
 /** Calls `leaf` for each position that is finished or `depth` moves deep. */
 function walk(Kind, depth, leaf) {

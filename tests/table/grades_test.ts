@@ -1,14 +1,14 @@
-/** Whatever claims to be exact, against solvers that share no code with the table's. */
-import assert from "node:assert/strict";
 import { pick, seededRandom } from "../../lib/platform/random.ts";
 import { chase } from "../../lib/table/games/chase.ts";
 import { tictactoe } from "../../lib/table/games/tictactoe.ts";
 import { ultimate } from "../../lib/table/games/ultimate.ts";
 import { Candidates } from "../../lib/table/lock/deduction.ts";
-import { Effort, WIN_SCORE } from "../../lib/table/search/effort.ts";
-import { DRAW, UNDECIDED } from "../../lib/table/search/position.ts";
+import { DRAW, Effort, UNDECIDED, WIN_SCORE } from "../../lib/table/search/search.ts";
 import { plainUltimate } from "./plain_rules.ts";
 import { legalMoves, ranked } from "./support.ts";
+
+/** Whatever claims to be exact, against solvers that share no code with the table's. */
+import assert from "node:assert/strict";
 
 function graded(game, state, move, iterations = 300) {
   const effort = new Effort({ budget: { iterations }, depth: 1, seeds: [1] });

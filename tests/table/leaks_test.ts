@@ -5,8 +5,7 @@ import { chase } from "../../lib/table/games/chase.ts";
 import { cellNames } from "../../lib/table/games/grid.ts";
 import { phantom } from "../../lib/table/games/phantom.ts";
 import { Match } from "../../lib/table/match.ts";
-import { SharedProgress } from "../../lib/table/search/effort.ts";
-import { UNDECIDED } from "../../lib/table/search/position.ts";
+import { SharedProgress, UNDECIDED } from "../../lib/table/search/search.ts";
 import { SearchPool } from "../../lib/table/search_pool.ts";
 import { inProcess, stateAfter } from "./support.ts";
 

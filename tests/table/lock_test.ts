@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { seededRandom } from "../../lib/platform/random.ts";
 import {
   bestProbe,
@@ -14,9 +16,6 @@ import {
   tryLock,
 } from "../../lib/table/lock/lock.ts";
 import { inProcess } from "./support.ts";
-
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
 
 function solve(rules, secret) {
   let lock = { rules, secret, history: [] };

@@ -1,5 +1,5 @@
 /** The rules as a textbook would write them: the tests' reference, and the benchmark's baseline. */
-import { DRAW, type Seat, UNDECIDED, type Winner } from "../../lib/table/search/position.ts";
+import { DRAW, type Seat, UNDECIDED, type Winner } from "../../lib/table/search/search.ts";
 
 type Marks = (Seat | undefined)[];
 

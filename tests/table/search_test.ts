@@ -4,8 +4,14 @@ import { GAMES } from "../../lib/table/games/mod.ts";
 import { phantom } from "../../lib/table/games/phantom.ts";
 import { tictactoe } from "../../lib/table/games/tictactoe.ts";
 import { Ultimate, ultimate } from "../../lib/table/games/ultimate.ts";
-import { Effort, SharedProgress, WIN_SCORE } from "../../lib/table/search/effort.ts";
-import { DRAW, legalMovesOf, UNDECIDED } from "../../lib/table/search/position.ts";
+import {
+  DRAW,
+  Effort,
+  legalMovesOf,
+  SharedProgress,
+  UNDECIDED,
+  WIN_SCORE,
+} from "../../lib/table/search/search.ts";
 import { legalMoves, ranked, stateAfter } from "./support.ts";
 
 const known = new Map();

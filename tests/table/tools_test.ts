@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SharedProgress } from "../../lib/table/search/effort.ts";
+import { SharedProgress } from "../../lib/table/search/search.ts";
 import { IDLE_MS, Matches, MAX_MATCHES } from "../../lib/table/match.ts";
 import { MAX_SEARCHES, SearchPool } from "../../lib/table/search_pool.ts";
 import { inProcess } from "./support.ts";

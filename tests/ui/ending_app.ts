@@ -1,7 +1,7 @@
 /** Mounts a screen, and then ends the process in the way that the pressed key names. */
 import { showScreen, useKeys } from "../../ui/terminal.tsx";
 import { Text } from "ink";
-import { createElement, useState } from "../../ui/react.ts";
+import { createElement, useState } from "react";
 
 function App() {
   const [broken, setBroken] = useState(false);

@@ -1,10 +1,10 @@
 import { draw } from "./draw.ts";
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { layoutFor } from "../../ui/layout.ts";
+import { layoutFor } from "../../ui/board.tsx";
 import { Live } from "../../ui/live/live.tsx";
 import { newWatch, press } from "../../ui/live/watch.ts";
-import { createElement } from "../../ui/react.ts";
+import { createElement } from "react";
 import { finishedGame, viewOf } from "./views.ts";
 import { isFramed } from "./tmux.ts";
 

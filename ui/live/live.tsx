@@ -1,14 +1,23 @@
 import { Box, Text, useWindowSize } from "ink";
+import type { ReactNode } from "react";
+import wrapAnsi from "wrap-ansi";
 import { rival, winnerOf } from "../../lib/chase/mod.ts";
 import type { LiveView } from "../../lib/league/peer/live_view.ts";
 import { count } from "../../lib/platform/text.ts";
-import { BoardPanel, Frame, Legend } from "../board.tsx";
-import { drawScene, type Scene, signOf } from "../games.ts";
-import type { Layout, Size } from "../layout.ts";
-import type { ReactNode } from "../react.ts";
+import { BoardPanel, Frame, type Layout, Legend } from "../board.tsx";
+import { drawScene, listOf, type Scene, signOf } from "../drawing.ts";
 import { useKeys } from "../terminal.tsx";
 import { ACCENT, BAD, BORDER, GOOD, ROLE_COLOUR, WARN } from "../theme.ts";
-import { KeyBar, type KeyBinding, KeyList, Line, Muted, Panel, TitleBar } from "../widgets.tsx";
+import {
+  KeyBar,
+  type KeyBinding,
+  KeyList,
+  Line,
+  Muted,
+  Panel,
+  type Size,
+  TitleBar,
+} from "../widgets.tsx";
 import { oneLine } from "../words.ts";
 import { HintsPanel, SeriesPanel, STATUS_HEIGHT, StatusPanel } from "./panels.tsx";
 import { noticesOf, playedByHand, type Watch } from "./watch.ts";
@@ -29,9 +38,7 @@ const TWO_PANELS = 84;
 export function Live({ view: newest, watch, now, onKey }: LiveProps): ReactNode {
   useKeys(onKey);
   const view = watch.frozen ?? newest;
-  const talk = (width: number, height: number) => (
-    <HintsPanel view={view} width={width} height={height} />
-  );
+  const talk = (size: Size) => <HintsPanel view={view} {...size} />;
 
   function side({ side: { width, height }, strip }: Layout): ReactNode {
     const abreast = width >= TWO_PANELS && strip === null;
@@ -46,7 +53,7 @@ export function Live({ view: newest, watch, now, onKey }: LiveProps): ReactNode 
           <StatusPanel view={view} watch={watch} now={now} width={left} height={status} />
           <SeriesPanel view={view} width={abreast ? width - left : width} height={series} />
         </Box>
-        {strip === null && talk(width, height - series - (abreast ? 0 : status))}
+        {strip === null && talk({ width, height: height - series - (abreast ? 0 : status) })}
       </>
     );
   }
@@ -67,7 +74,7 @@ export function Live({ view: newest, watch, now, onKey }: LiveProps): ReactNode 
       {(layout) => ({
         board: <MainPanel view={view} watch={watch} now={now} layout={layout} />,
         side: side(layout),
-        strip: layout.strip !== null && talk(layout.strip.width, layout.strip.height),
+        strip: layout.strip !== null && talk(layout.strip),
       })}
     </Frame>
   );
@@ -104,10 +111,10 @@ function MainPanel(props: Omit<LiveProps, "onKey"> & { layout: Layout }): ReactN
 const ALL_BUT_CERTAIN = 0.985;
 
 function sceneOf({ board, cell, role, belief, scent, prompt }: LiveView, watch: Watch): Scene {
-  const pieces = [{ role, cell, caption: "you" }];
+  const pieces = [{ kind: role, cell, caption: "you" }];
   if (belief !== null && belief.chances[belief.likeliest] > ALL_BUT_CERTAIN) {
     const caption = belief.certain ? "100%" : "99%";
-    pieces.push({ role: rival(role), cell: belief.likeliest, caption });
+    pieces.push({ kind: rival(role), cell: belief.likeliest, caption });
   }
   const advice = watch.advised && prompt !== null ? [prompt.advice] : [];
   const offered = prompt?.actions.filter(({ kind }) =>
@@ -116,7 +123,7 @@ function sceneOf({ board, cell, role, belief, scent, prompt }: LiveView, watch: 
   const signs = [...advice, ...offered ?? []].map((action, index) =>
     signOf(board, cell, action, index < advice.length)
   );
-  return { board, pieces, chances: belief?.chances ?? null, scent, signs };
+  return { board, pieces, chances: belief?.chances, scent, signs };
 }
 
 type CardProps = Size & { readonly view: LiveView };
@@ -138,7 +145,7 @@ function Lobby({ view, now, ...size }: CardProps & { now: number }): ReactNode {
   return (
     <Card title="Waiting" {...size}>
       <Text>
-        {Array.from({ length: TRACK }, (_, at) => {
+        {listOf(TRACK, (at) => {
           const role = at === lap % TRACK ? "police" : at === (lap + 2) % TRACK ? "thief" : null;
           return role === null
             ? <Text key={at} color={BORDER}>{`· `}</Text>
@@ -210,8 +217,6 @@ function large(text: string, width: number): string {
   );
 }
 
-import wrapAnsi from "wrap-ansi";
-
 /** The last line: the keys that apply now, or a warning. */
 function Footer({ view, watch }: { view: LiveView; watch: Watch }): ReactNode {
   const match = view.counted ? "counted match" : "match";
@@ -219,11 +224,7 @@ function Footer({ view, watch }: { view: LiveView; watch: Watch }): ReactNode {
     ? `Quit the ${match}? The opponent will not wait long.  y quit   n stay`
     : watch.refusal;
   if (warning === null) return <KeyBar keys={keysNow(view, watch)} />;
-  return (
-    <Line>
-      <Text color={WARN} bold>{` ${warning}`}</Text>
-    </Line>
-  );
+  return <Line color={WARN} bold>{` ${warning}`}</Line>;
 }
 
 function keysNow(view: LiveView, watch: Watch): KeyBinding[] {

@@ -2,7 +2,7 @@
 import { showScreen } from "../terminal.tsx";
 import type { LiveView } from "../../lib/league/peer/live_view.ts";
 import { messageOf, printable } from "../../lib/platform/text.ts";
-import { createElement, type ReactNode } from "../react.ts";
+import { createElement, type ReactNode } from "react";
 import { Live } from "./live.tsx";
 import { type Controls, newWatch, press } from "./watch.ts";
 
@@ -48,7 +48,7 @@ export function showLive(
     }, Math.max(0, restedAt - performance.now()));
   }
 
-  const screen = showScreen(element(), { onInterrupt: () => controls.quit() });
+  const screen = showScreen(element(), () => controls.quit());
   const clock = setInterval(() => view.stage !== "done" && drawSoon(), TICK_MS);
   // A fault in the screen must not forfeit the match, nor leave its end waiting for a key.
   const closed = screen.closed

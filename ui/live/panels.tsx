@@ -1,5 +1,6 @@
 /** The three panels beside the board: the status, the series and the hints. */
 import { Box, Text } from "ink";
+import type { ReactNode } from "react";
 import {
   type Action,
   barriersLeft,
@@ -8,12 +9,11 @@ import {
   winnerOf,
 } from "../../lib/chase/mod.ts";
 import type { Stage } from "../../lib/league/peer/events.ts";
-import type { LiveView, SpokenHint } from "../../lib/league/peer/live_view.ts";
+import type { LiveView } from "../../lib/league/peer/live_view.ts";
 import type { FinishedSubGame } from "../../lib/league/peer/state.ts";
-import { linesFor, type Size } from "../layout.ts";
-import type { ReactNode } from "../react.ts";
+import { listOf } from "../drawing.ts";
 import { ACCENT, BAD, BOARD, GOOD, MUTED, ROLE_COLOUR, WARN } from "../theme.ts";
-import { Fact, Line, Meter, Muted, Panel, Split } from "../widgets.tsx";
+import { Fact, Line, linesFor, Meter, Muted, Panel, type Size, Split } from "../widgets.tsx";
 import { ARROWS, oneLine, percent, verdictBadge } from "../words.ts";
 import { noticesOf, type Watch } from "./watch.ts";
 
@@ -138,7 +138,7 @@ export function SeriesPanel({ view, width, height }: Size & { view: LiveView }):
   const first = Math.max(1, Math.min(number, games) - shown + 1);
   return (
     <Panel title="Series" width={width} height={height}>
-      {Array.from({ length: shown }, (_, index) => {
+      {listOf(shown, (index) => {
         const at = first + index;
         const label = <Muted>{`${at} `.padStart(`${games} `.length)}</Muted>;
         const game = finished.findLast((game) => game.number === at);
@@ -181,18 +181,13 @@ function Row(props: { label: ReactNode; game: FinishedSubGame; wide: boolean }):
 }
 
 function outcomeOf({ result, role, steps }: FinishedSubGame, wide: boolean): string {
-  switch (result) {
-    case "capture":
-      return `${role === "police" ? "capture" : "caught"}${wide ? ` in ${steps}` : ""}`;
-    case "survival":
-      return role === "thief" ? "survived" : "got away";
-    case "timeout":
-      return "timeout";
-    case "technical_loss":
-      return "no score";
-    case "tamper_forfeit":
-      return "forfeit";
-  }
+  return {
+    capture: `${role === "police" ? "capture" : "caught"}${wide ? ` in ${steps}` : ""}`,
+    survival: role === "thief" ? "survived" : "got away",
+    timeout: "timeout",
+    technical_loss: "no score",
+    tamper_forfeit: "forfeit",
+  }[result];
 }
 
 /** The latest hints, newest last, over the latest notices. */
@@ -205,8 +200,12 @@ export function HintsPanel({ view, width, height }: Size & { view: LiveView }): 
   const digits = `${view.rules.maxSteps}`.length;
   return (
     <Panel title="Hints" width={width} height={height}>
-      {hints.map((hint, index) => (
-        <Hint key={index} hint={hint} digits={digits} ours={hint.by === view.role} />
+      {hints.map(({ step, by, text, intent }, index) => (
+        <Split key={index} end={intent === "lie" && <Muted>bluff</Muted>}>
+          <Muted>{`${step}`.padStart(digits)}</Muted>
+          <Text color={ROLE_COLOUR[by]}>{by === view.role ? " we   " : " they "}</Text>
+          {oneLine(text).trim() || <Muted>(silence)</Muted>}
+        </Split>
       ))}
       {view.hints.length + notices.length === 0 && <Muted>Nothing said yet.</Muted>}
       <Box flexGrow={1} />
@@ -232,17 +231,4 @@ function fitted(
     room -= lines;
   }
   return shown;
-}
-
-function Hint(
-  { hint, digits, ours }: { hint: SpokenHint; digits: number; ours: boolean },
-): ReactNode {
-  const text = oneLine(hint.text).trim();
-  return (
-    <Split end={hint.intent === "lie" && <Muted>bluff</Muted>}>
-      <Muted>{`${hint.step}`.padStart(digits)}</Muted>
-      <Text color={ROLE_COLOUR[hint.by]}>{ours ? " we   " : " they "}</Text>
-      {text === "" ? <Muted>(silence)</Muted> : text}
-    </Split>
-  );
 }

@@ -1,11 +1,19 @@
 /** The player in a terminal, which the league's screen and the duel's share. */
 import { Text, useApp } from "ink";
-import { type ReactNode, useEffect, useState } from "../react.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import { listOf } from "../drawing.ts";
 import { useKeys } from "../terminal.tsx";
 import { ACCENT, BAD, BORDER, GOOD, MUTED, WARN } from "../theme.ts";
 import { type KeyBinding, Line } from "../widgets.tsx";
-import { advance, type Cursor, type Playlist, press } from "./cursor.ts";
-import type { Playback, Remark, Tone } from "./playback.ts";
+import {
+  advance,
+  type Cursor,
+  type Playback,
+  type Playlist,
+  press,
+  type Remark,
+  type Tone,
+} from "./playback.ts";
 
 export const TONES: Readonly<Record<Tone, { color?: string; italic?: boolean }>> = {
   plain: {},
@@ -66,10 +74,7 @@ export function Timeline(
 ): ReactNode {
   const columnOf = (move: number): number =>
     Math.round(move * (width - 1) / Math.max(1, moves.length - 1));
-  const track = Array.from(
-    { length: width },
-    (_, column) => column < columnOf(at) ? ["━", ACCENT] : ["─", BORDER],
-  );
+  const track = listOf(width, (column) => column < columnOf(at) ? ["━", ACCENT] : ["─", BORDER]);
   moves.forEach(({ annotations: [first] }, move) => {
     if (first) track[columnOf(move)] = [first.glyph[0], TONES[first.tone].color!];
   });

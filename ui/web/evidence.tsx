@@ -9,7 +9,7 @@ import { type SubGamePosition, subGamePositions } from "../../lib/league/replay/
 import type { JudgedSubGame } from "../../lib/league/saved/mod.ts";
 import type { SavedSeries } from "../../lib/league/season/result.ts";
 import type { Dispute } from "../../lib/league/season/settle.ts";
-import { drawScene } from "../games.ts";
+import { drawScene } from "../drawing.ts";
 import { boardSvg } from "./board.tsx";
 import { type Child, h, type Markup } from "./markup.ts";
 import { pageOf } from "./page.ts";
@@ -132,9 +132,9 @@ function scene({ subGame, audit: { verdict, unchecked } }: JudgedSubGame): Child
 
 function boardOf({ board, cells }: SubGamePosition): Markup {
   const pieces = ROLES.flatMap((role) =>
-    cells[role] === null ? [] : { role, cell: cells[role], caption: "" }
+    cells[role] === null ? [] : { kind: role, cell: cells[role] }
   );
-  return boardSvg(drawScene({ board, pieces, chances: null, scent: null, signs: [] }), "The board");
+  return boardSvg(drawScene({ board, pieces }), "The board");
 }
 
 function turnRow(size: number, turn: Step, isFault: boolean): Markup {

@@ -5,14 +5,16 @@
 import type { Layers } from "../drawing.ts";
 import {
   advance,
+  boardAfter,
   type Cursor,
+  extentOf,
   newCursor,
   openGame,
+  type Playback,
   type Playlist,
   press,
   seek,
-} from "../replay/cursor.ts";
-import { boardAfter, extentOf, type Playback } from "../replay/playback.ts";
+} from "../replay/playback.ts";
 import { boardSvg, pieceIcon } from "./board.tsx";
 import { type Child, fill, h, type Markup, nodeOf } from "./markup.ts";
 import type { GameGroup } from "./page.ts";

@@ -72,7 +72,7 @@ async function modelEntrant(
     concurrency,
     access.requests_per_minute,
   );
-  const loaded = loadModel(choice, limits, { ...service, limits: allowed });
+  const loaded = loadModel(choice, { ...service, limits: allowed });
   const mind = modelMind(loaded, play, meter);
   const { price_in: input, price_out: output } = access;
   const prices = input === undefined || output === undefined ? undefined : { input, output };

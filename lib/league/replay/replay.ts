@@ -14,7 +14,6 @@ import {
 } from "../../chase/mod.ts";
 import { rulesOf } from "../../chase/terms.ts";
 import type { Belief, Signal } from "../../engine/brain.ts";
-import { hintWasTrue } from "../../engine/hints/mod.ts";
 import { Player, type PlayerOptions, type Reputation } from "../../engine/player.ts";
 import { seededRandom } from "../../platform/random.ts";
 import { type Audit, type Step, stepsOf, type SubGameRecord, type Verdict } from "../audit/mod.ts";
@@ -88,14 +87,11 @@ export interface SubGamePosition {
   readonly cells: Readonly<Record<Role, Cell | null>>;
   /** Each player's latest frame. */
   readonly scent: Readonly<Record<Role, Frame | null>>;
-  /** Whether the turn's hint was true; null if it claimed nothing or cannot be checked. */
-  readonly truthful: boolean | null;
 }
 
 /** The start, and the position after each turn. Illegal turns are shown as revealed. */
 export function subGamePositions(subGame: SubGameRecord): SubGamePosition[] {
   const rules = rulesOf(subGame.terms), steps = stepsOf(subGame);
-  const city = { size: rules.size, setting: subGame.terms.setting };
   // The sort is stable, which keeps the thief's step ahead of the police's.
   const turns = [...steps.thief, ...steps.police].sort((a, b) => a.step - b.step);
   const positions: SubGamePosition[] = [{
@@ -103,11 +99,10 @@ export function subGamePositions(subGame: SubGameRecord): SubGamePosition[] {
     board: emptyBoard(rules.size),
     cells: rules.start,
     scent: { police: null, thief: null },
-    truthful: null,
   }];
   for (const turn of turns) {
     const before = positions.at(-1)!;
-    const { role, cell, action, hint } = turn, from = before.cells[role];
+    const { role, cell, action } = turn;
     const placed = action?.kind === "barrier" ? [action.cell] : [];
     // With no police in the log, the thief's own list is all that tells of the barriers.
     const listed = steps.police.length === 0 ? turn.knownBarriers ?? [] : [];
@@ -118,7 +113,6 @@ export function subGamePositions(subGame: SubGameRecord): SubGamePosition[] {
       board: [...placed, ...listed].reduce(withNewBarrier, before.board),
       cells: { police: cellOf("police"), thief: cellOf("thief") },
       scent: { ...before.scent, [role]: turn.scent },
-      truthful: from === null || cell === null ? null : hintWasTrue(hint, city, from, cell),
     });
   }
   return positions;

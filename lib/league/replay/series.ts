@@ -2,7 +2,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { pointsFor, type Result, type Role, ROLES } from "../../chase/mod.ts";
 import { asFields, asNumber, asText, type Fields } from "../audit/loose.ts";
-import { readDocument, tryRead } from "../saved/file.ts";
+import { documentAt } from "../saved/file.ts";
 import type { FileVerdict, JudgedSeries, Log } from "../saved/mod.ts";
 import { sameRun } from "../saved/sets.ts";
 import { numberOf, roleIn, rowsOf } from "../saved/totals.ts";
@@ -61,10 +61,10 @@ export function seriesReplayOf(run: readonly JudgedSeries[]): SeriesReplay {
     verdict ? { ...local(verdict), team: subGames[0]?.log.groupId ?? null } : []
   );
   const reported = run.find(({ files, verdict }) => files.result && verdict);
-  const result = documentAt(reported?.files.result), rows = rowsOf(result);
+  const result = fieldsAt(reported?.files.result), rows = rowsOf(result);
   const fromResult = reported?.verdict?.checked.includes("totals") === true &&
     verdicts.every(({ verdict }) => verdict === "verified");
-  const scoring = scoringIn(documentAt(run.flatMap(({ files }) => files.configs)[0]?.path));
+  const scoring = scoringIn(fieldsAt(run.flatMap(({ files }) => files.configs)[0]?.path));
 
   const logged = new Set(replays.map(({ number }) => number));
   const known = [...logged, ...rows.map(numberOf), ...unreadable.map(({ number }) => number)];
@@ -166,8 +166,8 @@ function byEachRole<Value>(valueOf: (role: Role) => Value): Record<Role, Value> 
 }
 
 /** Empty if it cannot be read, which the verdict on the series then says. */
-function documentAt(path: string | null | undefined): Fields {
-  return (path ? tryRead(() => readDocument(path)).value : null) ?? {};
+function fieldsAt(path: string | null | undefined): Fields {
+  return (path ? documentAt(path) : null) ?? {};
 }
 
 function shortPath(path: string): string {

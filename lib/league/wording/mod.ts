@@ -1,6 +1,7 @@
 import type { Role } from "../../chase/mod.ts";
-import { type City, readHint, wordCount } from "../../engine/hints/mod.ts";
-import type { Model, Reply } from "../../models/providers/mod.ts";
+import { type City, readHint } from "../../engine/hints/reading.ts";
+import { wordCount } from "../../engine/hints/writing.ts";
+import type { Model, TimedReply } from "../../models/providers/mod.ts";
 import { count, messageOf, printable } from "../../platform/text.ts";
 import type { Settings } from "../settings/settings.ts";
 
@@ -12,9 +13,9 @@ const REST_MS = 60_000;
 /** Some models think before they answer even when asked not to. The others never use this. */
 const THINKING_TOKENS = 2000;
 
-export type WordingSettings = Pick<Settings, "talk" | "terms" | "tokenBudget" | "limits">;
+type WordingSettings = Pick<Settings, "talk" | "terms" | "tokenBudget" | "limits">;
 
-export interface HintRequest {
+interface HintRequest {
   /** The template's hint, which decides what is claimed. */
   readonly draft: string;
   readonly role: Role;
@@ -37,13 +38,49 @@ export interface Worder {
 
 /** Words one series' hints. `tokensSpent` is what a resumed series has already used. */
 export function createWorder(settings: WordingSettings, tokensSpent: number = 0): Worder {
-  const { provider } = settings.talk;
+  const { talk, terms, tokenBudget, limits } = settings;
+  const { provider } = talk;
   if (provider === "template") return { word: ({ draft }) => Promise.resolve(kept(draft, null)) };
+  const choice = { ...talk, provider };
   const model = import("../../models/providers/mod.ts")
-    .then(({ loadModel }) => loadModel({ ...settings.talk, provider }, settings.limits));
+    .then(({ loadModel, serviceOf }) => loadModel(choice, serviceOf(choice, limits)));
   // Each hint reports a model that failed to load.
   model.catch(() => {});
-  return new ModelWorder(settings, model, tokensSpent);
+  const city = { size: terms.board_size, setting: terms.setting };
+  let left = tokenBudget - tokensSpent;
+  let costliestHint = 0;
+  let failures = 0;
+  let rest = { until: 0, cause: "" };
+
+  async function word(request: HintRequest, signal?: AbortSignal): Promise<Wording> {
+    const { draft } = request;
+    if (draft === "" || request.step % talk.everyNSteps !== 0) return kept(draft, null);
+    if (signal?.aborted) return kept(draft, "the turn could not wait");
+    if (performance.now() < rest.until) return kept(draft, rest.cause);
+    const question = questionFor(request, terms);
+    if (Math.max(costliestHint, question.mostTokens) > left) {
+      return kept(draft, `the series' budget of ${count(tokenBudget, "token")} would be exceeded`);
+    }
+    try {
+      const maxTokens = question.maxTokens + Math.min(THINKING_TOKENS, left - question.mostTokens);
+      const reply = await ask(model, { ...question, maxTokens }, talk.deadlineMs, signal);
+      const tokens = reply.tokensIn + reply.tokensOut;
+      left -= tokens;
+      costliestHint = Math.max(costliestHint, tokens);
+      failures = 0;
+      const text = tidy(reply.text);
+      const fallback = reply.cutShort
+        ? CUT_SHORT
+        : objection(text, draft, city, terms.hint_max_words);
+      return { text: fallback === null ? text : draft, tokens, fallback };
+    } catch (error) {
+      const cause = printable(messageOf(error));
+      // A model that is down would otherwise cost every turn its whole deadline.
+      if (++failures >= FAILURES_BEFORE_REST) rest = { until: performance.now() + REST_MS, cause };
+      return kept(draft, cause);
+    }
+  }
+  return { word };
 }
 
 /** Has the configured model word one hint, as in play. Null if no model is configured. */
@@ -67,72 +104,27 @@ export async function probeModel(
   };
 }
 
-class ModelWorder implements Worder {
-  readonly #settings: WordingSettings;
-  readonly #model: Promise<Model>;
-  #spent: number;
-  #costliestHint = 0;
-  #failures = 0;
-  #rest = { until: 0, cause: "" };
-
-  constructor(settings: WordingSettings, model: Promise<Model>, spent: number) {
-    this.#settings = settings;
-    this.#model = model;
-    this.#spent = spent;
-  }
-
-  async word(request: HintRequest, signal?: AbortSignal): Promise<Wording> {
-    const { talk, terms, tokenBudget } = this.#settings;
-    const { draft } = request;
-    if (draft === "" || request.step % talk.everyNSteps !== 0) return kept(draft, null);
-    if (signal?.aborted) return kept(draft, "the turn could not wait");
-    if (performance.now() < this.#rest.until) return kept(draft, this.#rest.cause);
-    const question = questionFor(request, this.#settings);
-    const left = tokenBudget - this.#spent;
-    if (Math.max(this.#costliestHint, question.mostTokens) > left) {
-      return kept(draft, `the series' budget of ${count(tokenBudget, "token")} would be exceeded`);
-    }
-    try {
-      const maxTokens = question.maxTokens + Math.min(THINKING_TOKENS, left - question.mostTokens);
-      const reply = await this.#ask({ ...question, maxTokens }, signal);
-      const tokens = reply.tokensIn + reply.tokensOut;
-      this.#spent += tokens;
-      this.#costliestHint = Math.max(this.#costliestHint, tokens);
-      this.#failures = 0;
-      const text = tidy(reply.text);
-      const city = { size: terms.board_size, setting: terms.setting };
-      const fallback = reply.cutShort
-        ? CUT_SHORT
-        : objection(text, draft, city, terms.hint_max_words);
-      return { text: fallback === null ? text : draft, tokens, fallback };
-    } catch (error) {
-      const cause = printable(messageOf(error));
-      // A model that is down would otherwise cost every turn its whole deadline.
-      if (++this.#failures >= FAILURES_BEFORE_REST) {
-        this.#rest = { until: performance.now() + REST_MS, cause };
-      }
-      return kept(draft, cause);
-    }
-  }
-
-  async #ask({ system, prompt, maxTokens }: Question, turn?: AbortSignal): Promise<Reply> {
-    const { deadlineMs } = this.#settings.talk;
-    const stop = new AbortController();
-    const { promise: late, reject } = Promise.withResolvers<never>();
-    const giveUp = (why: string) => (): void => (reject(new Error(why)), stop.abort());
-    const timer = setTimeout(giveUp(`no reply came in ${deadlineMs / 1000} s`), deadlineMs);
-    turn?.addEventListener("abort", giveUp("the turn could not wait"), { signal: stop.signal });
-    // The draft is a good hint already, so it is not worth a second attempt or a long queue.
-    const options = { signal: stop.signal, retry: () => false, longestWaitMs: deadlineMs / 2 };
-    try {
-      const reply = this.#model.then((chat) =>
-        chat({ system, tools: [], maxTokens, thinking: false })(prompt, options)
-      );
-      return await Promise.race([late, reply]);
-    } finally {
-      clearTimeout(timer);
-      stop.abort();
-    }
+async function ask(
+  model: Promise<Model>,
+  { system, prompt, maxTokens }: Question,
+  deadlineMs: number,
+  turn?: AbortSignal,
+): Promise<TimedReply> {
+  const stop = new AbortController();
+  const { promise: late, reject } = Promise.withResolvers<never>();
+  const giveUp = (why: string) => (): void => (reject(new Error(why)), stop.abort());
+  const timer = setTimeout(giveUp(`no reply came in ${deadlineMs / 1000} s`), deadlineMs);
+  turn?.addEventListener("abort", giveUp("the turn could not wait"), { signal: stop.signal });
+  // The draft is a good hint already, so it is not worth a second attempt or a long queue.
+  const options = { signal: stop.signal, retry: () => false, longestWaitMs: deadlineMs / 2 };
+  try {
+    const reply = model.then((chat) =>
+      chat({ system, tools: [], maxTokens, thinking: false })(prompt, options)
+    );
+    return await Promise.race([late, reply]);
+  } finally {
+    clearTimeout(timer);
+    stop.abort();
   }
 }
 
@@ -151,7 +143,7 @@ interface Question {
 /** The model is told neither our cell nor whether the draft is true, so it cannot give them away. */
 function questionFor(
   { draft, role, opponentHint }: HintRequest,
-  { terms }: WordingSettings,
+  terms: Settings["terms"],
 ): Question {
   const system = [
     `You voice the ${role} in a game of cops and robbers. You are sent one JSON object.`,

@@ -7,8 +7,7 @@ import {
   type RateLimits,
   type ServiceLimits,
 } from "../gatekeeper/mod.ts";
-import { claudeApi } from "./claude_api.ts";
-import { claudeCli } from "./claude_cli.ts";
+import { claudeApi, claudeCli } from "./claude.ts";
 import {
   addressIn,
   type Chat,
@@ -20,8 +19,6 @@ import {
 } from "./model.ts";
 import { ollama } from "./ollama.ts";
 import { openAi } from "./openai.ts";
-
-export * from "./model.ts";
 
 /** A service that takes longer than this over one reply is taken to be down. */
 const REPLY_SECONDS = 300;
@@ -65,11 +62,7 @@ export function serviceOf(choice: ModelChoice, limits: RateLimits): ModelService
 }
 
 /** Throws a `UserError` if the provider cannot be set up, as when its key is missing. */
-export function loadModel(
-  choice: ModelChoice,
-  limits: RateLimits,
-  service: ModelService = serviceOf(choice, limits),
-): Model {
+export function loadModel(choice: ModelChoice, service: ModelService): Model {
   const provider = providerOf(choice);
   const gatekeeper = gatekeeperFor(service.name, service.limits);
   // A model that always thinks, or never does, may refuse to be told not to.
@@ -116,7 +109,8 @@ function providerOf(choice: ModelChoice): Provider {
     case "ollama":
       return ollama(model ?? "llama3.2", ollamaUrl);
     case "claude_cli":
-      return claudeCli(model);
+      // Claude Code's own default is its largest model.
+      return claudeCli(model ?? "haiku");
     case "openai":
       if (model === null) throw new UserError("The openai provider needs the name of a model.");
       return openAi(model, endpointOf(choice), keyVariableOf(choice));

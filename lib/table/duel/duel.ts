@@ -8,7 +8,7 @@ import { gameNamed } from "../games/mod.ts";
 import { Candidates, isDeducible } from "../lock/deduction.ts";
 import { DEFAULT_LOCK } from "../lock/lock.ts";
 import type { MatchSetup } from "../match.ts";
-import { UNDECIDED } from "../search/position.ts";
+import { UNDECIDED } from "../search/search.ts";
 import type { SearchPool } from "../search_pool.ts";
 import { Table } from "../server/table.ts";
 import { type DuelPlan, gamesOf, isBuiltIn, labelOf, type Run } from "./plan.ts";

@@ -1,20 +1,21 @@
 /** A language model at a game: what it is told, and how its replies become tool calls. */
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { isTransient, Refusal } from "../../models/gatekeeper/mod.ts";
+import type { Model } from "../../models/providers/mod.ts";
 import {
   MalformedCall,
-  type Model,
   type ModelTool,
   type Prompt,
   type Reply,
   type ToolAnswer,
   type ToolCall,
-} from "../../models/providers/mod.ts";
+} from "../../models/providers/model.ts";
 import { count, grouped, messageOf } from "../../platform/text.ts";
 import { gameNamed } from "../games/mod.ts";
 import type { PlaySettings } from "./mind_spec.ts";
 import { isAction } from "./scorecard.ts";
 import { type DuelSeat, Forfeit, type Mind, Outage } from "./seat.ts";
-import { resultText, type ToolResult } from "./transcript.ts";
+import { resultText } from "./transcript.ts";
 
 const REPLY_TOKENS = 8192;
 /** No prompt is longer, unless the rules and the state alone are. */
@@ -164,7 +165,7 @@ async function answer(seat: DuelSeat, calls: readonly ToolCall[]): Promise<ToolA
 }
 
 /** A result without what the model has already been told. */
-function briefly(tool: string, result: ToolResult): string {
+function briefly(tool: string, result: CallToolResult): string {
   const content = Object(result.structuredContent);
   if (result.isError) return resultText(result);
   if (tool === "get_state") return stateText(content);

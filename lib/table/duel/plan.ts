@@ -1,18 +1,13 @@
 import { z } from "zod";
 import { printable } from "../../platform/text.ts";
-import type { Seat } from "../search/position.ts";
-import type { Meta } from "./transcript.ts";
+import type { Seat } from "../search/search.ts";
+import { Meta } from "./transcript.ts";
 
 export const MAX_GAMES = 10_000;
 export const MAX_MINDS = 8;
 
-const MindName = z.object({
-  backend: z.enum(["solver", "random", "anthropic", "ollama", "openai", "module"]),
-  model: z.string().nullable(),
-  /** Set if the backend and the model do not say enough. */
-  name: z.string().optional(),
-  settings: z.record(z.string(), z.unknown()).optional(),
-});
+const MindName = Meta.pick({ backend: true, model: true, name: true, settings: true })
+  .extend({ backend: z.enum(["solver", "random", "anthropic", "ollama", "openai", "module"]) });
 
 /** All that decides a duel's games, so that two equal plans are the same duel. */
 export const DuelPlan = z.object({

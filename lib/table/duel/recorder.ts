@@ -3,13 +3,11 @@ import { closeSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:f
 import { dirname, format, parse } from "node:path";
 import { UserError } from "../../platform/errors.ts";
 import { messageOf, printable } from "../../platform/text.ts";
+import type { CallListener } from "../server/mcp_server.ts";
 import { SessionGames } from "./scorecard.ts";
-import { layout, type Meta, type ToolResult, toolStep } from "./transcript.ts";
+import { layout, type Meta, toolStep } from "./transcript.ts";
 
-export interface Recorder extends Disposable {
-  /** Adds one tool call, with the `CallToolResult` that the client was sent. */
-  record(tool: string, input: unknown, reply: ToolResult): void;
-}
+type Recorder = Disposable & { readonly record: CallListener };
 
 /**
  * Records someone's own client at play, in a file for each session. A file begins at the first tool

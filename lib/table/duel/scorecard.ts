@@ -4,8 +4,8 @@ import type { LockStanding } from "../lock/lock.ts";
 import type { MatchState } from "../match.ts";
 import {
   finalStep,
-  GameMeta,
   type Grade,
+  Meta,
   type Outcome,
   type Summary,
   type ToolStep,
@@ -20,6 +20,8 @@ interface Reading extends Partial<MatchState & LockStanding> {
   readonly your_move?: string;
   readonly best_move?: string;
 }
+
+const GameMeta = Meta.pick({ game: true, play_as: true, opponent: true });
 
 const ENDINGS: ReadonlyMap<unknown, Outcome> = new Map([
   ["you_won", "won"],
@@ -109,7 +111,7 @@ export function gradeTotals(grades: readonly Grade[]): Partial<Summary> {
 
 /** One of a session's games. */
 interface SessionGame {
-  readonly meta: Partial<Transcript["meta"]>;
+  readonly meta: Partial<Meta>;
   readonly scorecard: Scorecard;
   /** How many of the session's calls were about it. */
   calls: number;

@@ -1,6 +1,9 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { TimedReply } from "../../models/providers/mod.ts";
 import { count, printable } from "../../platform/text.ts";
 import type { MoveGrade } from "../games/game.ts";
 import type { TableSession } from "../server/table.ts";
+import { refusal } from "../server/tool.ts";
 import type { Run } from "./plan.ts";
 import { gradeTotals, isAction, Scorecard } from "./scorecard.ts";
 import {
@@ -9,7 +12,6 @@ import {
   type Grade,
   resultText,
   type Summary,
-  type ToolResult,
   type ToolStep,
   toolStep,
   type TranscriptStep,
@@ -29,16 +31,6 @@ export class Outage extends Error {
   }
 }
 
-/** One turn of a mind's: what it said, and what that cost. */
-export interface MindTurn {
-  readonly text?: string;
-  readonly thinking?: string;
-  readonly refusal?: string;
-  readonly tokensIn?: number;
-  readonly tokensOut?: number;
-  readonly seconds?: number;
-}
-
 /** Judges the move or attempt that has just been made. Null if moves are not graded. */
 type Grader = () => MoveGrade | Promise<MoveGrade> | null;
 
@@ -47,19 +39,18 @@ const MAX_IDLE_CALLS = 12;
 const LOCK_TOOLS = ["observe_system", "probe", "submit_solution", "get_status"];
 const BOARD_TOOLS = ["get_rules", "get_state", "play_move"];
 
-const UNWATCHED = { signal: new AbortController().signal, watch(): void {} };
-
 /** One mind's place at one game. It passes on tool calls, and writes down all that happens. */
 export class DuelSeat {
   readonly steps: TranscriptStep[] = [];
   /** What the mind may call. Starting another game or lock is never among them. */
   readonly tools: TableSession["tools"];
+  /** What `get_state` or `observe_system` would give now. */
+  state: Record<string, unknown> = {};
   readonly #session: TableSession;
   readonly #gradeLastMove: Grader;
   readonly #scorecard = new Scorecard();
   readonly #cost: Omit<Summary, "outcome"> = { turns: 0, tokens_in: 0, tokens_out: 0 };
   readonly #grading: Promise<Grade | undefined>[] = [];
-  #state: Record<string, unknown> = {};
   #idleCalls = 0;
   #secondsAtLastMove = 0;
 
@@ -75,11 +66,6 @@ export class DuelSeat {
     return this.#scorecard.outcome !== null;
   }
 
-  /** What `get_state` or `observe_system` would give now. */
-  get state(): Record<string, unknown> {
-    return this.#state;
-  }
-
   /** Sets the game up, the same for every mind, and has `mind` play it. */
   async play(mind: Mind): Promise<void> {
     const { game, run: { seed, seat } } = this;
@@ -87,7 +73,7 @@ export class DuelSeat {
       ? await this.#send("observe_system", {})
       : await this.#send("new_game", { game, play_as: seat + 1, seed });
     if (reply.isError) throw new Error(resultText(reply));
-    this.#state = reply.structuredContent as Record<string, unknown>;
+    this.state = reply.structuredContent as Record<string, unknown>;
     await mind(this);
   }
 
@@ -100,7 +86,8 @@ export class DuelSeat {
     return { ...summary, outcome, reason: printable(failure.message) };
   }
 
-  turn({ tokensIn = 0, tokensOut = 0, seconds, ...said }: MindTurn = {}): void {
+  /** One turn of the mind's: what it said, and what that cost. */
+  turn({ tokensIn = 0, tokensOut = 0, seconds, ...said }: Partial<TimedReply> = {}): void {
     const cost = this.#cost;
     cost.turns++;
     cost.tokens_in += tokensIn;
@@ -112,7 +99,7 @@ export class DuelSeat {
     }
   }
 
-  async call(tool: string, input: unknown): Promise<ToolResult> {
+  async call(tool: string, input: unknown): Promise<CallToolResult> {
     const offered = this.tools.map(({ name }) => name);
     const reply = !offered.includes(tool)
       ? this.#refuse(tool, input, `There is no such tool. Use one of: ${offered.join(", ")}.`)
@@ -131,7 +118,7 @@ export class DuelSeat {
 
   /** The call that makes a move written as text: `b2`, or at the lock `probe ABC` or `submit ABC`. */
   callFor(move: string): { name: string; input: object } {
-    const { game_id } = this.#state;
+    const { game_id } = this.state;
     if (this.game !== "lock") return { name: "play_move", input: { game_id, move } };
     const [, submit, code] = /^\s*(?:(submit)|probe)?(.*)$/is.exec(move)!;
     return submit
@@ -139,9 +126,9 @@ export class DuelSeat {
       : { name: "probe", input: { approach: code.trim() } };
   }
 
-  async #send(tool: string, input: Record<string, unknown>): Promise<ToolResult> {
+  async #send(tool: string, input: Record<string, unknown>): Promise<CallToolResult> {
     const session = this.#session;
-    const reply = await session.call(tool, input, UNWATCHED), step = this.#note(tool, input, reply);
+    const reply = await session.call(tool, input), step = this.#note(tool, input, reply);
     if (!isAction(tool) || reply.isError) return reply;
     const { seconds } = this.#cost;
     if (seconds !== undefined) step.seconds = rounded(seconds - this.#secondsAtLastMove);
@@ -152,26 +139,26 @@ export class DuelSeat {
     // A failure is thrown by `summary`, unless the game is abandoned first.
     graded.catch(() => {});
     this.#grading.push(graded);
-    this.#state = tool === "play_move"
+    this.state = tool === "play_move"
       ? Object(reply.structuredContent).state
-      : (await session.call("observe_system", {}, UNWATCHED)).structuredContent;
+      : (await session.call("observe_system", {})).structuredContent;
     return reply;
   }
 
-  #countCall(tool: string, reply: ToolResult): void {
+  #countCall(tool: string, reply: CallToolResult): void {
     this.#idleCalls = isAction(tool) && !reply.isError ? 0 : this.#idleCalls + 1;
     if (this.#idleCalls < MAX_IDLE_CALLS) return;
     const calls = count(MAX_IDLE_CALLS, "call");
     throw new Forfeit(`looped: ${calls} in a row did nothing, the last to ${printable(tool, 40)}`);
   }
 
-  #refuse(tool: string, input: unknown, text: string): ToolResult {
-    const reply = { content: [{ type: "text", text }], isError: true };
+  #refuse(tool: string, input: unknown, text: string): CallToolResult {
+    const reply = refusal(text);
     this.#note(tool, input, reply);
     return reply;
   }
 
-  #note(tool: string, input: unknown, reply: ToolResult): ToolStep {
+  #note(tool: string, input: unknown, reply: CallToolResult): ToolStep {
     const step = toolStep(tool, input, reply);
     this.steps.push(step);
     this.#scorecard.note(step);

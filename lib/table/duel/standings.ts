@@ -1,10 +1,17 @@
-/** A duel's results as tables of text, and its runs as CSV. */
+/** A duel's results as tables of text, and its runs as JSON or CSV. */
 import { sum } from "../../platform/statistics.ts";
-import { grouped, percentage } from "../../platform/text.ts";
-import type { FinishedRun } from "./duel.ts";
-import { labelOf } from "./plan.ts";
-import { type GameResults, type MindResults, type ScoredRun, scoreIn } from "./results.ts";
-import type { Estimate } from "./statistics.ts";
+import { grouped, percentage, textTable } from "../../platform/text.ts";
+import type { Duel, FinishedRun } from "./duel.ts";
+import { type DuelPlan, labelOf } from "./plan.ts";
+import {
+  type Estimate,
+  type GameResults,
+  type MindResults,
+  ratingsOf,
+  resultsOf,
+  type ScoredRun,
+  scoreIn,
+} from "./results.ts";
 import { attemptsIn, type Outcome, type Summary } from "./transcript.ts";
 
 /** By heading. A column that is null in every row is left out. */
@@ -15,6 +22,34 @@ const CSV_FIELDS = (
   "submits_used,graded_moves,exact_grades,mistakes,blunders,mean_regret,moves_lost,illegal_moves," +
   "refusals,advised_moves,advice_followed,turns,seconds,tokens_in,tokens_out,cost,path"
 ).split(",");
+
+/** All the tables of a command's duels. */
+export function report(duels: readonly Duel[]): string {
+  const parts = duels.flatMap(({ plan, finished }) =>
+    resultsOf(finished).flatMap((results) => [titleOf(plan), ...standings(results).map(textTable)])
+  );
+  const ratings = ratingsOf(duels.flatMap((duel) => duel.finished));
+  if (duels.length > 1 && ratings.length > 0) {
+    const rows = ratings.map(([name, elo]) => ({
+      "Mind": name,
+      "Rating (95% CI)": intervalText(elo),
+    }));
+    parts.push("All games", textTable(tableOf(rows)));
+  }
+  if (parts.some((part) => part.includes("Regret"))) {
+    parts.push(
+      "A mistake is a move clearly worse than the best. Regret is what a move gives away, out of 100.",
+    );
+  }
+  return parts.join("\n\n");
+}
+
+function titleOf({ game, board, seed, games }: DuelPlan): string {
+  const seeds = games === 1 ? `seed ${seed}` : `seeds ${seed} to ${seed + games - 1}`;
+  if (board?.round_robin) return `Round robin at ${game}, ${seeds}`;
+  const opponents = [board?.opponent, board?.second_player].filter(Boolean).join(" and ");
+  return `Duel at ${game}${opponents && ` against ${opponents}`}, ${seeds}`;
+}
 
 /** Scores, then moves and costs, then each mind against the next. Each table begins with headings. */
 export function standings({ game, minds, differences }: GameResults): string[][][] {
@@ -34,12 +69,6 @@ export function standings({ game, minds, differences }: GameResults): string[][]
     minds.map((mind, at) => ({ "Mind": names[at], ...moveRow(mind) })),
     steps,
   ].map(tableOf).filter(([headings]) => headings.length > 1);
-}
-
-export function ratingTable(ratings: readonly (readonly [string, Estimate])[]): string[][] {
-  return tableOf(
-    ratings.map(([name, elo]) => ({ "Mind": name, "Rating (95% CI)": intervalText(elo) })),
-  );
 }
 
 function scoreRow({ runs, games, score, rating }: MindResults, atLock: boolean): Row {
@@ -119,6 +148,13 @@ export function money(amount: number): string {
 
 function unlessZero(amount: number): string | null {
   return amount === 0 ? null : grouped(amount);
+}
+
+/** A line of JSON for each run. */
+export function jsonLines(finished: readonly FinishedRun[]): string {
+  return finished.map(({ meta, summary, path }) =>
+    JSON.stringify({ ...meta, opponent: meta.opponent ?? null, blunders: null, ...summary, path })
+  ).join("\n");
 }
 
 /** A row for each run. */

@@ -1,3 +1,4 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import { z } from "zod";
 
 export const TRANSCRIPT_FORMAT = "gridlock-transcript";
@@ -5,15 +6,16 @@ export const TRANSCRIPT_FORMAT = "gridlock-transcript";
 /** A blunder gives away half a draw, or in the chase this many moves of a proved capture. */
 export const BLUNDER_REGRET = 0.25, BLUNDER_MOVES = 5;
 
-const Tally = z.int().min(0);
+export const Tally = z.int().min(0);
 const Amount = z.number().min(0);
 
 const Outcome = z.enum(["opened", "locked_out", "won", "lost", "draw", "gave_up", "error"]);
 
-const Meta = z.object({
+export const Meta = z.object({
   /** A model's service, a built-in mind's name, `module`, or `client` for someone's MCP client. */
   backend: z.string(),
   model: z.string().nullable(),
+  /** Set if the backend and the model do not say enough. */
   name: z.string().optional(),
   settings: z.record(z.string(), z.unknown()).optional(),
   seed: z.number().nullable(),
@@ -27,8 +29,6 @@ const Meta = z.object({
   /** The lock's shape, for a mind that never asks for it. */
   lock: z.object({ alphabet: z.string(), length: z.int().min(1).max(12) }).optional(),
 });
-
-export const GameMeta = Meta.pick({ game: true, play_as: true, opponent: true });
 
 /** As `MoveGrade`. */
 const Grade = z.object({
@@ -121,18 +121,11 @@ export function attemptsIn({ probes_used, submits_used = 0 }: Summary): number |
   return probes_used === undefined ? undefined : probes_used + submits_used;
 }
 
-/** The part of an MCP `CallToolResult` that a transcript keeps. */
-export interface ToolResult {
-  readonly content?: readonly { readonly type: string; readonly text?: string }[];
-  readonly structuredContent?: unknown;
-  readonly isError?: boolean;
+export function resultText({ content = [] }: CallToolResult): string {
+  return content.flatMap((part) => "text" in part ? part.text : []).join("\n");
 }
 
-export function resultText({ content = [] }: ToolResult): string {
-  return content.flatMap(({ text }) => text ?? []).join("\n");
-}
-
-export function toolStep(tool: string, input: unknown, reply: ToolResult): ToolStep {
+export function toolStep(tool: string, input: unknown, reply: CallToolResult): ToolStep {
   const result = reply.structuredContent ?? resultText(reply);
   return { kind: "tool", tool, input: input ?? {}, result, ...(reply.isError && { error: true }) };
 }

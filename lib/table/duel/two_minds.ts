@@ -2,12 +2,12 @@
 import { z } from "zod";
 import {
   finalStep,
+  Meta,
+  Tally,
   type Transcript,
   TRANSCRIPT_FORMAT,
   type TranscriptStep,
 } from "./transcript.ts";
-
-const Tally = z.int().min(0);
 
 const Step = z.looseObject({
   kind: z.string(),
@@ -32,11 +32,7 @@ export const TwoMindsManifest = z.object({
   .transform(({ runs }) => ({ runs: Object.values(runs) }));
 
 export const TwoMindsTranscript = z.object({
-  meta: z.object({
-    backend: z.string(),
-    model: z.string().nullable(),
-    seed: z.number().nullable(),
-  }),
+  meta: Meta.pick({ backend: true, model: true, seed: true }),
   steps: z.array(Step),
   summary: z.object({
     // It also writes `in_progress` and `unknown`.

@@ -15,7 +15,7 @@ import {
   winnerOf,
 } from "../../chase/mod.ts";
 import { count } from "../../platform/text.ts";
-import { other, type Seat, UNDECIDED } from "../search/position.ts";
+import { other, type Seat, UNDECIDED } from "../search/search.ts";
 import { type ChaseTurn, type ChaseView, nameOf, RULES } from "./chase_view.ts";
 import type { TableGame } from "./game.ts";
 import { range } from "./grid.ts";

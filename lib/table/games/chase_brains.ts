@@ -5,7 +5,7 @@ import { PLAIN_SENDER, Player } from "../../engine/player.ts";
 import { CELL_WORTH, rank } from "../../engine/search/mod.ts";
 import { Engine } from "../../engine/solver/mod.ts";
 import { count } from "../../platform/text.ts";
-import { type Effort, type RankedMove, type RankedMoves, WIN_SCORE } from "../search/effort.ts";
+import { type Effort, type RankedMove, type RankedMoves, WIN_SCORE } from "../search/search.ts";
 import { type ChaseView, nameOf, RULES } from "./chase_view.ts";
 import type { ChosenMove, MoveGrade } from "./game.ts";
 

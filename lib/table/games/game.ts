@@ -1,6 +1,5 @@
 import type { Game, Role } from "../../chase/mod.ts";
-import type { Effort, RankedMoves } from "../search/effort.ts";
-import type { Seat, Winner } from "../search/position.ts";
+import type { Effort, RankedMoves, Seat, Winner } from "../search/search.ts";
 import type { Marks } from "./grid.ts";
 
 /** A game's text for players. */

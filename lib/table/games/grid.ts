@@ -1,5 +1,5 @@
 /** Square grids of up to 18 cells, where a set of cells is a bit mask in reading order. */
-import type { FastRandom } from "../search/position.ts";
+import type { FastRandom } from "../search/search.ts";
 
 export type PlayerNumber = 1 | 2;
 export type Marks = readonly (PlayerNumber | null)[];
@@ -32,7 +32,7 @@ export function lineTable(size: number): Uint8Array {
 const linesBySize = new Map<number, number[][]>();
 
 /** The player whose set holds each cell of a grid. */
-export function marksOf(size: number, first: number, second: number): Marks {
+export function marksOf(size: number, [first, second]: Iterable<number>): Marks {
   return range(size * size).map((cell) => first & 1 << cell ? 1 : second & 1 << cell ? 2 : null);
 }
 
@@ -46,16 +46,11 @@ export function lineIn(marks: Marks, size: number): number[] | null {
   ) ?? null;
 }
 
-export function drawGrid(size: number, glyphAt: (cell: number) => string): string {
-  const rows = range(size).map((row) =>
-    [row + 1, ...range(size).map((column) => glyphAt(row * size + column))].join(" ")
-  );
-  return [[" ", ..."abcd".slice(0, size)].join(" "), ...rows].join("\n");
-}
-
-/** The glyph of the first set that holds `cell`, or a dot. */
-export function glyphOf(cell: number, sets: ArrayLike<number>, glyphs: string): string {
-  return [...glyphs].find((_, index) => sets[index] & 1 << cell) ?? ".";
+/** `glyphs` are player 1's and player 2's. An empty cell is a dot. */
+export function drawGrid(size: number, marks: Marks, glyphs: string): string {
+  const cells = marks.map((mark) => `.${glyphs}`[mark ?? 0]);
+  const rows = range(size).map((row) => [row + 1, ...cells.slice(row * size, (row + 1) * size)]);
+  return [[" ", ..."abcd".slice(0, size)], ...rows].map((row) => row.join(" ")).join("\n");
 }
 
 export function range(length: number): number[] {

@@ -1,14 +1,17 @@
 /** Games of perfect information, which need define only their rules to be searched and graded. */
-import { atRandom, type Effort, type RankedMove, type RankedMoves } from "../search/effort.ts";
 import { mcts } from "../search/mcts.ts";
 import { minimax, solve } from "../search/minimax.ts";
 import {
+  atRandom,
+  type Effort,
   legalMovesOf,
   type OpenPosition,
   pointsOf,
+  type RankedMove,
+  type RankedMoves,
   type Seat,
   UNDECIDED,
-} from "../search/position.ts";
+} from "../search/search.ts";
 import { type About, type Diagram, gradeIn, type TableGame, withMoveNames } from "./game.ts";
 
 /** Player 1 is X and player 2 is O. */

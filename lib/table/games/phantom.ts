@@ -1,7 +1,7 @@
 import { count } from "../../platform/text.ts";
-import { atRandom } from "../search/effort.ts";
 import { ismcts } from "../search/ismcts.ts";
 import {
+  atRandom,
   DRAW,
   type FastRandom,
   other,
@@ -9,9 +9,9 @@ import {
   type Seat,
   UNDECIDED,
   type Winner,
-} from "../search/position.ts";
+} from "../search/search.ts";
 import { gradeIn, type TableGame, withMoveNames } from "./game.ts";
-import { cellNames, drawGrid, glyphOf, lineTable, listCells, randomOf, sizeOf } from "./grid.ts";
+import { cellNames, drawGrid, lineTable, listCells, marksOf, randomOf, sizeOf } from "./grid.ts";
 
 const ALL_CELLS = 0xffff;
 const CELLS = cellNames(4);
@@ -143,9 +143,9 @@ A move is the column, then the row: \`a1\` is the top left and \`d4\` the bottom
   play: (tries, move) => [...tries, CELLS.indexOf(move)],
   view: viewOf,
   scene({ seat, stones, found, hidden, history, revealed }) {
-    const whole = revealed && drawGrid(4, (cell) => glyphOf(cell, revealed, "12"));
+    const whole = revealed && drawGrid(4, marksOf(4, revealed), "12");
     return {
-      board: drawGrid(4, (cell) => glyphOf(cell, [stones, found], "Yo")),
+      board: drawGrid(4, marksOf(4, [stones, found]), "Yo"),
       notes: [
         `You are player ${seat + 1}.`,
         "Y is your stone, o is one of the opponent's that you have hit, and . is unknown.",

@@ -6,11 +6,10 @@ import {
   type Seat,
   UNDECIDED,
   type Winner,
-} from "../search/position.ts";
+} from "../search/search.ts";
 import {
   cellNames,
   drawGrid,
-  glyphOf,
   lineIn,
   linesOf,
   lineTable,
@@ -99,9 +98,9 @@ A move is the column, then the row: \`a1\` is the top left, \`c1\` the top right
   usualMoves: 4,
   moveNames: cellNames(3),
   newPosition: () => new TicTacToe(),
-  draw: ({ marks }) => drawGrid(3, (cell) => glyphOf(cell, marks, "XO")),
+  draw: ({ marks }) => drawGrid(3, marksOf(3, marks), "XO"),
   diagramOf({ marks }) {
-    const cells = marksOf(3, marks[0], marks[1]);
+    const cells = marksOf(3, marks);
     return { kind: "tictactoe", cells, line: lineIn(cells, 3) };
   },
 });

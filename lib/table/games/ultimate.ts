@@ -6,11 +6,10 @@ import {
   type Seat,
   UNDECIDED,
   type Winner,
-} from "../search/position.ts";
+} from "../search/search.ts";
 import type { Diagram } from "./game.ts";
 import {
   cellNames,
-  glyphOf,
   lineIn,
   listCells,
   type Marks,
@@ -114,19 +113,18 @@ export class Ultimate implements OpenPosition {
   }
 }
 
-/** X or O if either seat's set at `index` holds `cell`. */
-function markAt({ sets }: Ultimate, index: number, cell: number): string {
-  return glyphOf(cell, [sets[index], sets[SEAT_STRIDE + index]], "XO");
+/** The marks on a board, or at `WON` who has won each board. */
+function marksAt({ sets }: Ultimate, index: number): Marks {
+  return marksOf(3, [sets[index], sets[SEAT_STRIDE + index]]);
 }
 
 function draw(position: Ultimate): string {
+  const boards = range(9).map((board) => marksAt(position, board).map((mark) => ".XO"[mark ?? 0]));
   const band = (bandRow: number): string =>
     range(3).map((row) => {
-      const boards = range(3).map((bandColumn) =>
-        range(3).map((column) => markAt(position, bandRow * 3 + bandColumn, row * 3 + column))
-          .join(" ")
-      );
-      return `${row === 1 ? bandRow + 1 : " "}  ${row + 1} ${boards.join(" | ")}`;
+      const across = boards.slice(3 * bandRow, 3 * bandRow + 3)
+        .map((cells) => cells.slice(3 * row, 3 * row + 3).join(" "));
+      return `${row === 1 ? bandRow + 1 : " "}  ${row + 1} ${across.join(" | ")}`;
     }).join("\n");
   return "       A       B       C\n     a b c   a b c   a b c\n" +
     range(3).map(band).join("\n     ------+-------+------\n");
@@ -134,8 +132,8 @@ function draw(position: Ultimate): string {
 
 function notes(position: Ultimate): string[] {
   const closed = range(9).filter((board) => position.closed & 1 << board).map((board) => {
-    const winner = markAt(position, WON, board);
-    return `${BOARDS[board]} (${winner === "." ? "drawn" : `won by ${winner}`})`;
+    const winner = marksAt(position, WON)[board];
+    return `${BOARDS[board]} (${winner ? `won by ${"XO"[winner - 1]}` : "drawn"})`;
   });
   const where = position.target === ANY_BOARD
     ? "any open board"
@@ -146,11 +144,11 @@ function notes(position: Ultimate): string[] {
   ];
 }
 
-function diagramOf({ sets, closed, target, result }: Ultimate): Diagram {
-  const marksAt = (index: number): Marks => marksOf(3, sets[index], sets[SEAT_STRIDE + index]);
-  const won = marksAt(WON), open = range(9).filter((board) => !(closed & 1 << board));
+function diagramOf(position: Ultimate): Diagram {
+  const { closed, target, result } = position;
+  const won = marksAt(position, WON), open = range(9).filter((board) => !(closed & 1 << board));
   const playable = result !== UNDECIDED ? [] : target === ANY_BOARD ? open : [target];
-  const cells = range(9).flatMap(marksAt);
+  const cells = range(9).flatMap((board) => marksAt(position, board));
   return { kind: "ultimate", cells, line: lineIn(won, 3), boards: { won, playable } };
 }
 

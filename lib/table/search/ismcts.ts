@@ -1,13 +1,16 @@
-import { type Effort, MIN_PLAYOUTS, type RankedMove, type RankedMoves } from "./effort.ts";
 import { explorationAt, treeMemory } from "./mcts.ts";
 import {
+  type Effort,
+  MIN_PLAYOUTS,
   playOut,
   pointsOf,
+  type RankedMove,
+  type RankedMoves,
   type SampledPosition,
   type Seat,
   shuffledMovesOf,
   UNDECIDED,
-} from "./position.ts";
+} from "./search.ts";
 
 const EXPLORATION = 0.7;
 /** A move leads to a node of its own once it has been tried this often. */

@@ -1,13 +1,16 @@
-import { type Effort, MIN_PLAYOUTS, type RankedMove, type RankedMoves } from "./effort.ts";
 import {
   DRAW,
+  type Effort,
+  MIN_PLAYOUTS,
   type OpenPosition,
   playOut,
   pointsOf,
+  type RankedMove,
+  type RankedMoves,
   shuffledMoves,
   UNDECIDED,
   type Winner,
-} from "./position.ts";
+} from "./search.ts";
 
 const EXPLORATION = 0.8;
 /** A leaf gets children once it has had this many playouts, which keeps the tree small. */

@@ -1,13 +1,15 @@
 import { count } from "../../platform/text.ts";
-import { type Effort, type RankedMoves, WIN_SCORE } from "./effort.ts";
 import {
   DRAW,
+  type Effort,
   legalMovesOf,
   type OpenPosition,
   pointsOf,
+  type RankedMoves,
   shuffledMovesOf,
   UNDECIDED,
-} from "./position.ts";
+  WIN_SCORE,
+} from "./search.ts";
 
 const MAX_SCORE = WIN_SCORE + 1;
 const POLL_MASK = 0xfff;

@@ -4,7 +4,7 @@ import { count } from "../../platform/text.ts";
 import type { TableGame } from "../games/game.ts";
 import { choicesOf, GAME_NAMES, gameNamed, GAMES } from "../games/mod.ts";
 import { Match, type Matches, type MatchSetup, MatchState } from "../match.ts";
-import { type Budget, SharedProgress } from "../search/effort.ts";
+import { type Budget, SharedProgress } from "../search/search.ts";
 import type { SearchPool } from "../search_pool.ts";
 import { CHANGES, defineTool, type Progress, READS, type Tool } from "./tool.ts";
 

@@ -26,13 +26,14 @@ export interface TableSession {
   readonly servesGames: boolean;
   /** The lock with its secret code, which must not reach the player. */
   lock(): Lock;
-  call(tool: string, args: Record<string, unknown>, call: Call): Promise<CallToolResult>;
+  call(tool: string, args: Record<string, unknown>, call?: Call): Promise<CallToolResult>;
 }
 
 type Session = GameSession & LockSession;
 
 const TOOL_SETS = { games: GAME_TOOLS, lock: LOCK_TOOLS };
 const ALL_TOOLS: readonly Tool<Session>[] = [...GAME_TOOLS, ...LOCK_TOOLS];
+const UNWATCHED: Call = { signal: new AbortController().signal, watch(): void {} };
 const LOCK_STREAM = 0, GAME_STREAM = 1;
 
 /** What the sessions of one process share: the open games and the Workers that search them. */
@@ -85,7 +86,7 @@ export class Table {
       tools: this.#tools.map(({ listing }) => listing),
       servesGames: tools !== "lock",
       lock: () => session.lock,
-      call: (name, args, call) => {
+      call: (name, args, call = UNWATCHED) => {
         const tool = this.#tools.find(({ listing }) => listing.name === name);
         if (tool === undefined) return Promise.resolve(refusal(noSuchTool(name, this.#tools)));
         const running = tool.call(session, args, call).finally(() => this.#calls.delete(running));

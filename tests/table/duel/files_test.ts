@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { basename, join } from "node:path";
 import { parseMinds } from "../../../lib/table/duel/mind_spec.ts";
 import { gamesOf } from "../../../lib/table/duel/plan.ts";
@@ -5,9 +7,6 @@ import { positionsOf } from "../../../ui/replay/duel/positions.ts";
 import { sessionRecorders } from "../../../lib/table/duel/recorder.ts";
 import { claimFolders, duelFilesAt, readRounds } from "../../../lib/table/duel/store.ts";
 import { scratch } from "../../support/cli.ts";
-
-import assert from "node:assert/strict";
-import * as fc from "fast-check";
 
 const PLAN = { game: "lock", minds: [{ backend: "solver", model: null }], seed: 1, games: 1 };
 

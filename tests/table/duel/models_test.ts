@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { loadModel } from "../../../lib/models/providers/mod.ts";
+import { loadModel, serviceOf } from "../../../lib/models/providers/mod.ts";
 import { scratch } from "../../support/cli.ts";
 import {
   environment,
@@ -282,7 +282,8 @@ Deno.test("eight games are in play at once, and a kill loses none that was finis
 async function withModel(choice, work) {
   using state = scratch();
   using _ = environment({ XDG_STATE_HOME: state.path, OPENAI_API_KEY: "", OPENAI_BASE_URL: "" });
-  await work(await loadModel({ model: "m", ...choice }, { default: ROOMY, ollama: ROOMY }));
+  const service = serviceOf(choice, { default: ROOMY, ollama: ROOMY });
+  await work(loadModel({ model: "m", ...choice }, service));
 }
 
 const WORDS = { system: "s", tools: [], maxTokens: 9, thinking: false };

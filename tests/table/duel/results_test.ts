@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../../lib/platform/random.ts";
-import { resultsOf } from "../../../lib/table/duel/results.ts";
+import { meanEstimate, ratings, resultsOf } from "../../../lib/table/duel/results.ts";
 import { csvOf, standings } from "../../../lib/table/duel/standings.ts";
-import { meanEstimate, ratings } from "../../../lib/table/duel/statistics.ts";
 
 function runsOf(model, outcomes, more = {}) {
   return outcomes.map((outcome, seed) => ({

@@ -1,11 +1,11 @@
 /** A game's moves: each position, with what the mind said and did before its move. */
 import { z } from "zod";
-import { type Cell, type Move, type Role, shifted } from "../../../lib/chase/mod.ts";
+import { type Move, shifted } from "../../../lib/chase/mod.ts";
 import { count, grouped } from "../../../lib/platform/text.ts";
 import type { Grade, ToolStep, TranscriptStep } from "../../../lib/table/duel/transcript.ts";
 import type { Candidates } from "../../../lib/table/lock/deduction.ts";
 import type { Attempt } from "../../../lib/table/lock/lock.ts";
-import { type ReplayPosition, signOf, TRAIL_TURNS } from "../../games.ts";
+import { type ReplayPosition, signOf } from "../../drawing.ts";
 import { COMPASS, oneLine, percent } from "../../words.ts";
 import { type Annotation, NO_MOVE, type PlaybackMove, type Remark, remark } from "../playback.ts";
 import type { GamePositions } from "./positions.ts";
@@ -88,25 +88,14 @@ function positionAt(
     const unseen = position.kind === "phantom" && mover !== player;
     return { ...position, last: move, better, unseen };
   }
-  const { board: { size, barriers }, scent } = position, board = { size, barriers };
-  const recent = frames.slice(Math.max(0, at - TRAIL_TURNS), at + 1);
-  const pathOf = (role: Role): Cell[] =>
-    recent.map((frame) => (frame.position as typeof position)[role]);
-  const paths = { thief: pathOf("thief"), police: pathOf("police") };
+  const { board: { size, barriers }, police, thief, scent } = position, board = { size, barriers };
   const role = mover && ROLES[mover], action = chaseAction(better ?? "");
-  const from = paths[role ?? "thief"].at(-2)!, cell = action && shifted(size, from, action.heading);
+  const from = role && (frames[at - 1].position as typeof position)[role];
+  const cell = action && shifted(size, from!, action.heading);
   const kind = action?.wall ? "barrier" : "move";
-  const signs = cell === null ? [] : [signOf(board, from, { kind, cell }, true)];
-  return {
-    kind: "chase",
-    board,
-    viewer: ROLES[player],
-    mover: role,
-    paths,
-    scent,
-    signs,
-    chances: null,
-  };
+  const signs = cell === null ? [] : [signOf(board, from!, { kind, cell }, true)];
+  const cells = { police, thief };
+  return { kind: "chase", board, viewer: ROLES[player], mover: role, cells, scent, signs };
 }
 
 /** Reads a move of the chase, such as `N` or `wall:E`. */

@@ -1,8 +1,13 @@
 /** A duel as one web page: its results, a list of its games, and each game. */
 import { count } from "../../../lib/platform/text.ts";
-import { gameOf, type GameResults, ratingsOf, resultsOf } from "../../../lib/table/duel/results.ts";
+import {
+  type Estimate,
+  gameOf,
+  type GameResults,
+  ratingsOf,
+  resultsOf,
+} from "../../../lib/table/duel/results.ts";
 import { standings } from "../../../lib/table/duel/standings.ts";
-import type { Estimate } from "../../../lib/table/duel/statistics.ts";
 import type { Round } from "../../../lib/table/duel/store.ts";
 import { attemptsIn, type Transcript } from "../../../lib/table/duel/transcript.ts";
 import { gameNamed } from "../../../lib/table/games/mod.ts";

@@ -8,8 +8,8 @@ import { cellNames, lineIn, type PlayerNumber } from "../../../lib/table/games/g
 import { gameNamed } from "../../../lib/table/games/mod.ts";
 import { Candidates, isDeducible } from "../../../lib/table/lock/deduction.ts";
 import { type Attempt, codeCount } from "../../../lib/table/lock/lock.ts";
-import { UNDECIDED } from "../../../lib/table/search/position.ts";
-import type { LockPosition, TextPosition } from "../../games.ts";
+import { UNDECIDED } from "../../../lib/table/search/search.ts";
+import type { LockPosition, TextPosition } from "../../drawing.ts";
 import { oneLine } from "../../words.ts";
 
 /** A move, and the position after it. */

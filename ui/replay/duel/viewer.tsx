@@ -1,18 +1,32 @@
 /** A duel on the terminal: the games of one seed side by side, stepping together. */
 import { Box, useWindowSize } from "ink";
-import wrapAnsi from "wrap-ansi";
+import type { ReactNode } from "react";
 import type { Round } from "../../../lib/table/duel/store.ts";
 import { SmallBoard } from "../../board.tsx";
 import type { Drawing } from "../../drawing.ts";
-import type { Size } from "../../layout.ts";
-import type { ReactNode } from "../../react.ts";
 import { smallBoard } from "../../squares.ts";
 import { showScreen } from "../../terminal.tsx";
-import { KeyBar, type KeyBinding, Line, Muted, Panel, TitleBar } from "../../widgets.tsx";
-import { type Cursor, newCursor, type Playlist } from "../cursor.ts";
-import { boardAfter, extentOf, type Playback, type Remark } from "../playback.ts";
-import { playerKeys, Timeline, Toned, usePlayer } from "../player.tsx";
+import {
+  KeyBar,
+  type KeyBinding,
+  Line,
+  Muted,
+  Panel,
+  type Size,
+  TitleBar,
+} from "../../widgets.tsx";
+import {
+  boardAfter,
+  type Cursor,
+  extentOf,
+  newCursor,
+  type Playback,
+  type Playlist,
+  type Remark,
+} from "../playback.ts";
+import { playerKeys, Timeline, TONES, usePlayer } from "../player.tsx";
 import { duelPlayback, gamesIn, logOf, roleOf, roundTitle, runResult } from "./playback.ts";
+import wrapAnsi from "wrap-ansi";
 
 const COLUMN_WIDTH = 38;
 const SMALLEST: Size = { width: 20, height: 8 };
@@ -144,10 +158,8 @@ function linesOf(entry: Remark, width: number): Remark[] {
 function GamePanel({ column, back }: { column: Column; back: number }): ReactNode {
   const { playback, result, at, drawing, width, height, boardHeight, logHeight, log } = column;
   const top = Math.max(0, log.length - logHeight - back);
-  const line = (remark: Remark, key?: number): ReactNode => (
-    <Line key={key}>
-      <Toned remark={remark} />
-    </Line>
+  const line = ({ tone, text }: Remark, key?: number): ReactNode => (
+    <Line key={key} {...TONES[tone]}>{text}</Line>
   );
   return (
     <Panel title={playback.title.replace(/[^ -~]/g, "?")} width={width} height={height}>

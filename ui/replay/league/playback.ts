@@ -17,7 +17,7 @@ import type { Mark, MoveAnalysis } from "../../../lib/league/replay/analysis.ts"
 import type { Replay } from "../../../lib/league/replay/replay.ts";
 import type { ListedSubGame } from "../../../lib/league/replay/series.ts";
 import { count } from "../../../lib/platform/text.ts";
-import { type ChasePosition, signOf, TRAIL_TURNS } from "../../games.ts";
+import { type ChasePosition, signOf } from "../../drawing.ts";
 import { ARROWS, capitalised, COMPASS, oneLine, percent, verdictBadge } from "../../words.ts";
 import {
   type Annotation,
@@ -162,14 +162,14 @@ export function checkedRemark(file: string, checked: readonly string[]): Remark 
 
 /** Such as "3 of 8 checkable hints true, 1 marked move". */
 function conductOf({ positions }: Replay, analysis: readonly MoveAnalysis[], role: Role): string {
-  const own = (at: number): boolean => positions[at].turn?.role === role;
-  if (!positions.some((_, at) => own(at))) return "no turns in this log";
-  const checked = positions.filter(({ truthful }, at) => own(at) && truthful !== null);
+  const turns = positions.flatMap(({ turn }) => turn?.role === role ? turn : []);
+  if (turns.length === 0) return "no turns in this log";
+  const checked = turns.filter(({ truthful }) => truthful !== null);
   const truths = checked.filter(({ truthful }) => truthful).length;
   const hints = checked.length === 0
     ? "no checkable hints"
     : `${truths} of ${count(checked.length, "checkable hint")} true`;
-  const marks = analysis.filter(({ mark }, at) => mark !== null && own(at)).length;
+  const marks = analysis.filter(({ mark }, at) => mark && positions[at].turn?.role === role).length;
   return marks === 0 ? hints : `${hints}, ${count(marks, "marked move")}`;
 }
 
@@ -181,7 +181,7 @@ function moveAt(
   scale: number,
 ): PlaybackMove {
   const { rules, positions, offence, audit: { verdict } } = replay;
-  const { turn, board, truthful } = positions[at];
+  const { turn, board } = positions[at];
   const forecast = analysed?.forecast ?? null, mark = analysed?.mark ?? null;
   const failure = at === offence && "reason" in verdict && {
     glyph: "✗",
@@ -202,7 +202,7 @@ function moveAt(
   };
   if (turn === null) return move;
   const hint = oneLine(turn.hint).trim();
-  const tag = truthful === null ? undefined : HINT_TAGS[`${truthful}`];
+  const tag = turn.truthful === null ? undefined : HINT_TAGS[`${turn.truthful}`];
   const deed = turn.action ? deedOf(replay, at, turn.action, "s") : "makes an unknown move";
   return {
     ...move,
@@ -220,21 +220,16 @@ function moveAt(
 }
 
 function positionAt(replay: Replay, at: number, better?: Action): ChasePosition {
-  const { positions, holder, beliefs } = replay, { board, scent, turn } = positions[at];
-  const recent = positions.slice(Math.max(0, at - TRAIL_TURNS), at + 1);
-  const pathOf = (role: Role): Cell[] => {
-    const cells = recent.map(({ cells }) => cells[role]);
-    return cells.slice(cells.lastIndexOf(null) + 1) as Cell[];
-  };
+  const { positions, holder, beliefs } = replay, { board, cells, scent, turn } = positions[at];
   const from = turn && positions[at - 1].cells[turn.role];
   return {
     kind: "chase",
     board: { size: board.size, barriers: board.barriers },
     viewer: holder,
     mover: turn?.role ?? null,
-    paths: { police: pathOf("police"), thief: pathOf("thief") },
+    cells,
     scent: scent[scentOwner(replay) ?? holder],
-    chances: beliefs[at]?.chances.map((chance) => Math.round(chance * 1000) / 1000) ?? null,
+    chances: beliefs[at]?.chances.map((chance) => Math.round(chance * 1000) / 1000),
     signs: better && from !== null ? [signOf(board, from, better, true)] : [],
   };
 }

@@ -1,4 +1,5 @@
 import { Box, Text } from "ink";
+import { type ReactNode, useEffect, useReducer, useState } from "react";
 import { ROLES } from "../../../lib/chase/mod.ts";
 import { Engine } from "../../../lib/engine/solver/mod.ts";
 import { analyse, type MoveAnalysis } from "../../../lib/league/replay/analysis.ts";
@@ -11,24 +12,32 @@ import { count } from "../../../lib/platform/text.ts";
 import { BoardPanel, Frame, Legend } from "../../board.tsx";
 import { listOf } from "../../drawing.ts";
 import { COLOUR } from "../../environment.ts";
-import { linesFor, type Size } from "../../layout.ts";
-import { type ReactNode, useEffect, useReducer, useState } from "../../react.ts";
 import { showScreen } from "../../terminal.tsx";
-import { BAD, ROLE_COLOUR } from "../../theme.ts";
 import type { Alert } from "../../web/page.ts";
+import { BAD, ROLE_COLOUR } from "../../theme.ts";
 import {
   Fact,
   KeyBar,
   type KeyBinding,
   KeyList,
   Line,
+  linesFor,
   Muted,
   Panel,
+  type Size,
   Split,
   TitleBar,
 } from "../../widgets.tsx";
-import { type Cursor, newCursor, type Playlist } from "../cursor.ts";
-import { boardAfter, extentOf, type Playback, type Remark, remark } from "../playback.ts";
+import {
+  boardAfter,
+  type Cursor,
+  extentOf,
+  newCursor,
+  type Playback,
+  type Playlist,
+  type Remark,
+  remark,
+} from "../playback.ts";
 import { playerKeys, Timeline, Toned, TONES, usePlayer } from "../player.tsx";
 import { badgeOf, resultOf, SIDES, subGamePlayback, teamOf } from "./playback.ts";
 import { seriesHeading } from "./series.ts";
@@ -204,9 +213,7 @@ function StepPanel(
   const colour = at === playback.offence ? BAD : undefined;
   return (
     <Panel title={title} width={width} height={STEP_HEIGHT} colour={colour}>
-      <Line>
-        <Text color={ROLE_COLOUR[SIDES[side ?? 0]]} bold>{headline}</Text>
-      </Line>
+      <Line color={ROLE_COLOUR[SIDES[side ?? 0]]} bold>{headline}</Line>
       <Fact label="Commit">
         {evidence ? `${evidence.commit.slice(0, width - 27)} ` : <Muted>·</Muted>}
         {evidence && <Toned remark={evidence.seal} />}
