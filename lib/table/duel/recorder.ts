@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
-import { closeSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname, format, parse } from "node:path";
 import { UserError } from "../../platform/errors.ts";
+import { writeAll } from "../../platform/files.ts";
 import { messageOf, printable } from "../../platform/text.ts";
 import type { CallListener } from "../server/mcp_server.ts";
 import { SessionGames } from "./scorecard.ts";
@@ -18,51 +18,54 @@ export function sessionRecorders(wanted: string, about: Partial<Meta> = {}): () 
   const { dir, name, ext } = parse(wanted);
   // Kept between sessions, so that none tries all the earlier ones' names.
   let copy = 1;
-  const create = (): { path: string; file: number } => {
+  const create = (): { path: string; file: Deno.FsFile } => {
+    Deno.mkdirSync(dirname(wanted), { recursive: true });
     for (;; copy++) {
       const path = copy === 1 ? wanted : format({ dir, name: `${name}-${copy}`, ext });
       try {
-        mkdirSync(dirname(path), { recursive: true });
-        return { path, file: openSync(path, "wx") };
+        return { path, file: Deno.openSync(path, { createNew: true, write: true }) };
       } catch (error) {
-        const { code, syscall } = error as { code?: string; syscall?: string };
-        if (code === "EEXIST" && syscall === "open") continue;
-        throw new UserError(`Cannot record to ${wanted}: ${messageOf(error)}`);
+        if (!(error instanceof Deno.errors.AlreadyExists)) throw error;
       }
     }
   };
-  const trial = create();
-  closeSync(trial.file);
-  Deno.removeSync(trial.path);
+  try {
+    const trial = create();
+    trial.file.close();
+    Deno.removeSync(trial.path);
+  } catch (error) {
+    throw new UserError(`Cannot record to ${wanted}: ${messageOf(error)}`);
+  }
+  const begin = (): Deno.FsFile => {
+    const { path, file } = create();
+    console.error(`Recording to ${printable(path)}`);
+    return file;
+  };
 
   return () => {
     const session = new SessionGames();
-    let file: number | undefined, turns = 0, kept = 0;
-    const append = (text: string): void => {
-      const bytes = Buffer.from(text + layout.closing(session.summary(turns)));
-      ftruncateSync(file!, kept + writeSync(file!, bytes, 0, bytes.length, kept));
-      kept += Buffer.byteLength(text);
-    };
-    const begin = (): void => {
-      const created = create();
-      file = created.file;
-      append(layout.opening({ backend: "client", model: null, seed: null, ...about }));
-      console.error(`Recording to ${printable(created.path)}`);
-    };
+    let file: Deno.FsFile | undefined, turns = 0, kept = 0;
+    // What a failed write leaves here goes with the next one, so a full disk leaves no gap.
+    let unsaved = layout.opening({ backend: "client", model: null, seed: null, ...about });
     return {
       record(tool, input, reply): void {
         try {
-          if (file === undefined) begin();
           const step = toolStep(tool, input, reply);
           session.note(step);
-          turns++;
-          append(layout.step(step));
+          unsaved += layout.step(step);
+          const text = unsaved + layout.closing(session.summary(++turns));
+          file ??= begin();
+          file.seekSync(kept, Deno.SeekMode.Start);
+          writeAll(file, text);
+          file.truncateSync(kept + Buffer.byteLength(text));
+          kept += Buffer.byteLength(unsaved);
+          unsaved = "";
         } catch (error) {
           // The call has had its effect, so the player must still get its result.
-          console.error(`This call was not recorded: ${printable(messageOf(error))}`);
+          console.error(`This call is not recorded yet: ${printable(messageOf(error))}`);
         }
       },
-      [Symbol.dispose]: () => file === undefined || closeSync(file),
+      [Symbol.dispose]: () => file?.close(),
     };
   };
 }

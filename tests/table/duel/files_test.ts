@@ -77,6 +77,30 @@ Deno.test("a recording is whole after every call, and keeps an earlier one", () 
   assert.throws(() => sessionRecorders(`${path}/under.json`), /Cannot record to/);
 });
 
+Deno.test("a recording loses no call to a disk that was full for a while", () => {
+  using folder = scratch();
+  const { prototype } = Deno.FsFile, { writeSync } = prototype;
+  for (const failing of [0, 1]) {
+    const path = `${folder.path}/${failing}.json`, tools = ["list_games", "get_rules", "get_state"];
+    using recorder = sessionRecorders(path)();
+    for (const [at, tool] of tools.entries()) {
+      let room = at === failing ? 20 : Infinity;
+      prototype.writeSync = function (bytes) {
+        if (room === 0) throw new Error("No space left on device");
+        const written = writeSync.call(this, bytes.subarray(0, room));
+        room -= written;
+        return written;
+      };
+      try {
+        recorder.record(tool, {}, {});
+      } finally {
+        prototype.writeSync = writeSync;
+      }
+    }
+    assert.deepEqual(readRounds([path])[0][0].steps.flatMap(({ tool }) => tool ?? []), tools);
+  }
+});
+
 Deno.test("a transcript reads the same from Windows, and damage is named", () => {
   using folder = scratch();
   const path = `${folder.path}/me.json`;
