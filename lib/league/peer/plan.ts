@@ -1,9 +1,8 @@
 import { rival, type Role, type ScentModel, type Scoring } from "../../chase/mod.ts";
 import type { Declared } from "../protocol/greeting.ts";
+import type { DigestKind } from "../protocol/settlement.ts";
 import type { Terms } from "../../chase/terms.ts";
 import type { Identity } from "../protocol/wire.ts";
-
-export type DigestKind = "series_digest" | "settlement_hash";
 
 /** How long each wait lasts, in milliseconds. */
 export interface Timeouts {

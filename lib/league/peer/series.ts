@@ -1,12 +1,12 @@
 /** From one sub-game to the next, and the end of the series. */
 import type { Series } from "../artifacts/mod.ts";
 import { gameIdOf, gameUidOf } from "../protocol/seal.ts";
-import { aggregateOf, seriesDigest, settledRow, settlementHash } from "../protocol/settlement.ts";
+import { aggregateOf, type DigestKind, digestsOf, settledRow } from "../protocol/settlement.ts";
 import { bareIdentity } from "../protocol/wire.ts";
 import { type Tick, type TimedEvent, turnAway } from "./events.ts";
 import { accept } from "./handshake.ts";
 import { isNamed } from "./opponent.ts";
-import { type DigestKind, nextNumber } from "./plan.ts";
+import { nextNumber } from "./plan.ts";
 import { isTied, markStray } from "./sources.ts";
 import {
   type EarlyTurn,
@@ -129,7 +129,7 @@ export function exchangeDigests(peer: Peer, { now }: Tick): Peer {
 }
 
 function offerDigest(peer: Peer, now: number): Peer {
-  const { plan, digests: { received } } = peer, ours = digestsOf(peer);
+  const { plan, digests: { received } } = peer, ours = ourDigests(peer);
   const sent = received !== null && isOurs(peer, received)
     ? received.toLowerCase()
     : ours[plan.consensus ?? "series_digest"];
@@ -153,16 +153,13 @@ function offerDigest(peer: Peer, now: number): Peer {
 }
 
 function isOurs(peer: Peer, digest: string): boolean {
-  return Object.values(digestsOf(peer)).includes(digest.toLowerCase());
+  return Object.values(ourDigests(peer)).includes(digest.toLowerCase());
 }
 
-function digestsOf(peer: Peer): Record<DigestKind, string> {
+function ourDigests(peer: Peer): Record<DigestKind, string> {
   const { gameId, gameUid, scoring, ours, theirs } = seriesOf(peer);
   const groups = { ours: ours.group_id, theirs: theirs.group_id };
   const rows = [...peer.filed.map(({ finished }) => finished), ...peer.otherHalf]
     .sort((a, b) => a.number - b.number).map((game) => settledRow(scoring, groups, game));
-  return {
-    series_digest: seriesDigest(gameId, gameUid, rows),
-    settlement_hash: settlementHash(gameId, aggregateOf(scoring, groups, rows), rows),
-  };
+  return digestsOf(gameId, gameUid, aggregateOf(scoring, groups, rows), rows);
 }

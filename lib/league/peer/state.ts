@@ -11,8 +11,9 @@ import type { SubGameSummary } from "../artifacts/mod.ts";
 import type { Audit } from "../audit/mod.ts";
 import type { Greeting, OwnGreeting } from "../protocol/greeting.ts";
 import type { Sealed } from "../protocol/seal.ts";
+import type { DigestKind } from "../protocol/settlement.ts";
 import type { Identity, LeagueTool, Reveal, Turn } from "../protocol/wire.ts";
-import { type DigestKind, nextNumber, type Plan, playsIn, roleIn } from "./plan.ts";
+import { nextNumber, type Plan, playsIn, roleIn } from "./plan.ts";
 
 /** How many greetings and untied messages a sub-game takes, since the journal keeps each. */
 export const MAX_UNSOLICITED = 1000;

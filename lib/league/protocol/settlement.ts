@@ -91,6 +91,20 @@ export function seriesDigest(gameId: string, gameUid: string, rows: readonly Set
   return sha256(canonical({ game_id: gameId, game_uid: gameUid, sub_games: rows }));
 }
 
+export type DigestKind = "series_digest" | "settlement_hash";
+
+export function digestsOf(
+  gameId: string,
+  gameUid: string,
+  aggregate: Aggregate,
+  rows: readonly SettledRow[],
+): Record<DigestKind, string> {
+  return {
+    series_digest: seriesDigest(gameId, gameUid, rows),
+    settlement_hash: settlementHash(gameId, aggregate, rows),
+  };
+}
+
 function leader(groups: Pair, ours: number, theirs: number): string | null {
   return ours === theirs ? null : ours > theirs ? groups.ours : groups.theirs;
 }
