@@ -31,8 +31,7 @@ export type { Tally } from "./lib/arena/batch.ts";
 export { arena, type ArenaOptions, type ArenaResult } from "./lib/arena/scripting.ts";
 
 export { type Audit, auditSubGame, type Evidence, type Verdict } from "./lib/league/audit/mod.ts";
-export { type Log, readLog, readLogs } from "./lib/league/saved/mod.ts";
-export { auditLog } from "./lib/league/saved/mod.ts";
+export { auditLog, type Log, readLog, readLogs } from "./lib/league/saved/mod.ts";
 
 export type { MindInput } from "./lib/table/duel/mind_input.ts";
 

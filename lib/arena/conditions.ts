@@ -24,17 +24,16 @@ export interface Conditions {
   /** How the thief talks. With `off` neither side does; otherwise the police is `banked`. */
   readonly hints: typeof HINTS[number];
   readonly beliefLock: boolean;
-  /** When the police claims: on every turn, only a hit, or on all but barrier turns. */
-  readonly claims: typeof CLAIMS[number];
+  /** When the police claims: on every turn (the default), only a hit, or on all but barrier turns. */
+  readonly claims?: typeof CLAIMS[number];
   /** Over how many consecutive games both sides remember. */
-  readonly series: number;
+  readonly series?: number;
 }
 
 /** Fills in the defaults, which are the league's terms where those apply. */
 export function conditionsOf(
   given: Partial<Omit<Conditions, "scent">> & { scent?: Partial<Conditions["scent"]> },
 ): Conditions {
-  const hints = given.hints ?? "off";
   return {
     rules: given.rules ?? rulesOf(LEAGUE_TERMS),
     setting: given.setting ?? LEAGUE_TERMS.setting,
@@ -42,11 +41,10 @@ export function conditionsOf(
     budgetMs: given.budgetMs ?? 1000,
     starts: given.starts ?? "agreed",
     scent: { police: given.scent?.police ?? "current", thief: given.scent?.thief ?? "current" },
-    hints,
+    hints: given.hints ?? "off",
     beliefLock: given.beliefLock ?? false,
     claims: given.claims ?? "all",
-    // Hints are worth little until trust is earned, so with them a series is the league's.
-    series: given.series ?? (hints === "off" ? 1 : 6),
+    series: given.series,
   };
 }
 
@@ -65,9 +63,14 @@ export function randomFor(conditions: Conditions, game: number, use: keyof typeo
   return seededRandom(conditions.seed, game, STREAMS[use]);
 }
 
+/** Hints are worth little until trust is earned, so with them a series is the league's by default. */
+export function seriesLength({ series, hints }: Conditions): number {
+  return series ?? (hints === "off" ? 1 : 6);
+}
+
 /** A game's place in its series, from 0. */
 export function placeInSeries(conditions: Conditions, game: number): number {
-  return (game - 1) % conditions.series;
+  return (game - 1) % seriesLength(conditions);
 }
 
 /** The cell that a police turn tests for the thief, and the claim that the thief hears. */

@@ -13,7 +13,14 @@ import type { Intent } from "../chase/terms.ts";
 import type { AnyBrainFactory, Memory, Signal } from "../engine/brain.ts";
 import { PLAIN_SENDER, Player, type Reputation } from "../engine/player.ts";
 import { Engine } from "../engine/solver/mod.ts";
-import { claimsFor, type Conditions, placeInSeries, randomFor, rulesFor } from "./conditions.ts";
+import {
+  claimsFor,
+  type Conditions,
+  placeInSeries,
+  randomFor,
+  rulesFor,
+  seriesLength,
+} from "./conditions.ts";
 import { forgedScent, scentSource } from "./scent.ts";
 
 export type Brains = Readonly<Record<Role, AnyBrainFactory>>;
@@ -126,7 +133,7 @@ export async function playGame(
       memory: [...memory, player.pastGame(result, path, forged)],
     };
   };
-  const isLast = place === conditions.series - 1;
+  const isLast = place === seriesLength(conditions) - 1;
   return {
     number,
     rules,

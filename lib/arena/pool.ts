@@ -2,7 +2,7 @@
 import { connectWorker, WorkerPool } from "../platform/workers.ts";
 import type { ArenaWorker } from "./arena.worker.ts";
 import { added, type BatchResult, isWanted, NO_GAMES, type Tally, type Wanted } from "./batch.ts";
-import type { Conditions, Pairing } from "./conditions.ts";
+import { type Conditions, type Pairing, seriesLength } from "./conditions.ts";
 import type { ArenaGame } from "./game.ts";
 
 /** Batches grow until they take about this long: few messages, and still a lively progress bar. */
@@ -22,7 +22,7 @@ export async function playPairing(
   pairing: Pairing,
   { games, wanted, progress }: { games: number; wanted: Wanted; progress(tally: Tally): void },
 ): Promise<BatchResult> {
-  const unit = conditions.series;
+  const unit = seriesLength(conditions);
   let next = 1, tally = NO_GAMES, kept: ArenaGame[] = [];
   await Promise.all(Array.from({ length: pool.size }, () =>
     pool.run(async (worker) => {

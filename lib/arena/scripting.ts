@@ -40,14 +40,14 @@ export async function arena(options: ArenaOptions): Promise<ArenaResult> {
   if (!Number.isInteger(games) || games < 1) {
     throw new UserError(`games must be a whole number from 1, but got ${games}.`);
   }
-  if (!Number.isInteger(series) || series < 1 || series > MAX_SERIES) {
+  if (series !== undefined && !(Number.isInteger(series) && series >= 1 && series <= MAX_SERIES)) {
     throw new UserError(
       `series must be a whole number from 1 to ${MAX_SERIES}, but got ${series}.`,
     );
   }
   checkChoice("starts", starts, STARTS);
   checkChoice("hints", hints, HINTS);
-  checkChoice("claims", claims, CLAIMS);
+  checkChoice("claims", claims!, CLAIMS);
   for (const role of ROLES) checkChoice(`scent.${role}`, scent[role], SCENT_MODES);
   const brains = { police: factoryOf(police, "police"), thief: factoryOf(thief, "thief") };
   const batch = { first: 1, games, wanted: [] };

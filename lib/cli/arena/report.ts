@@ -1,6 +1,6 @@
 /** The arena's results as JSON and as text. */
 import { added, type Tally } from "../../arena/batch.ts";
-import type { Conditions, Pairing } from "../../arena/conditions.ts";
+import { type Conditions, type Pairing, seriesLength } from "../../arena/conditions.ts";
 import type { ThinkingTime } from "../../arena/game.ts";
 import { type Role, ROLES } from "../../chase/mod.ts";
 import { sum, wilsonInterval } from "../../platform/statistics.ts";
@@ -52,7 +52,7 @@ export function textReport(conditions: Conditions, results: readonly PairingResu
   const pace = grouped(Math.round(games / seconds));
   return [
     heading(conditions, results[0].tally.games),
-    pairingTable(results, conditions.series > 1),
+    pairingTable(results, seriesLength(conditions) > 1),
     ...ROLES.flatMap((role) => standings(results, role) ?? []),
     [
       `${count(games, "game")} in ${seconds.toFixed(2)} s, ${pace} a second.`,
@@ -74,7 +74,8 @@ export function title({ police, thief }: Pairing): string {
 }
 
 function heading(conditions: Conditions, games: number): string {
-  const { rules, seed, starts, scent, hints, beliefLock, claims, series } = conditions;
+  const { rules, seed, starts, scent, hints, beliefLock, claims = "all" } = conditions;
+  const series = seriesLength(conditions);
   return [
     `${rules.size}x${rules.size}`,
     `${count(games, "game")} a pairing`,
