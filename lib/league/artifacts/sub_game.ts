@@ -1,5 +1,5 @@
 /** A sub-game's two artifacts: the config and the log. */
-import { type Result, type Role, winnerOf } from "../../chase/mod.ts";
+import { type Role, winnerOf } from "../../chase/mod.ts";
 import { keptTurns } from "../audit/evidence.ts";
 import { bareCommit, gitCommitOf, readRecord } from "../audit/records.ts";
 import type { Verdict } from "../audit/verdict.ts";
@@ -18,15 +18,12 @@ import {
 } from "./shared.ts";
 
 /** What the result needs to know of a sub-game. Plain data, small enough to keep for every one. */
-export interface SubGameSummary {
+export interface SubGameSummary
+  extends Pick<SubGameReport, "result" | "startedAt" | "endedAt" | "tokens"> {
   readonly number: number;
   readonly role: Role;
-  readonly result: Result;
   /** The thief's count. */
   readonly steps: number;
-  readonly startedAt: number;
-  readonly endedAt: number;
-  readonly tokens: number;
   readonly verdict: Verdict;
   /** The result that the opponent's audit claimed, or null if none came. */
   readonly theirClaim: string | null;

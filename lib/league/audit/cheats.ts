@@ -302,10 +302,7 @@ function uncheckedWin(
     );
   }
   if (doubtful || otherwise?.by === winner) {
-    return doubt(
-      null,
-      "only in a reading of the records that play does not support",
-    );
+    return doubt(null, "only in a reading of the records that play does not support");
   }
   if (byScent === "late") {
     return doubt(null, "only its late scent shows its path, which it could choose in hindsight");

@@ -30,9 +30,7 @@ import { type Fault, fault } from "./verdict.ts";
  * Of the axis orders that the records allow, takes one in which the game is legal. Failing that, one
  * in which a capture that the thief admits did happen, and then the one that is legal longest.
  */
-export function readSubGame(
-  subGame: SubGameRecord,
-): SubGameReading {
+export function readSubGame(subGame: SubGameRecord): SubGameReading {
   const rules = rulesOf(subGame.terms);
   const raw = subGame.sides;
   const thieves = readSide(rules, "thief", subGame);
@@ -60,9 +58,7 @@ export function readSubGame(
 }
 
 /** Whether the thief admits a capture, and stood where the police's last turn would make one. */
-function explainsConcession(
-  { rules: { size }, raw, sides }: SubGameReading,
-): boolean {
+function explainsConcession({ rules: { size }, raw, sides }: SubGameReading): boolean {
   const last = sides.thief.turns.at(-1), policeTurns = sides.police.turns;
   const thiefCell = cellIn(size, last?.from), claim = policeTurns.at(-1)?.claim;
   if (thiefCell === null) return false;
