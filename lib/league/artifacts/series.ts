@@ -6,11 +6,10 @@ import { byCodePoint } from "../protocol/json.ts";
 import {
   type Aggregate,
   aggregateOf,
+  digestsOf,
   isTie,
-  seriesDigest,
   type SettledRow,
   settledRow,
-  settlementHash,
 } from "../protocol/settlement.ts";
 import { type Identity, isoTime } from "../protocol/wire.ts";
 import {
@@ -77,10 +76,7 @@ export function resultOf(
   const pair = { ours: series.ours.group_id, theirs: series.theirs.group_id };
   const settled = summaries.map((summary) => settledRow(scoring, pair, summary));
   const aggregate = aggregateOf(scoring, pair, settled);
-  const digests = {
-    settlement_hash: settlementHash(gameId, aggregate, settled),
-    series_digest: seriesDigest(gameId, gameUid, settled),
-  };
+  const digests = digestsOf(gameId, gameUid, aggregate, settled);
   const agreed = Object.values(digests).includes(consensus.received?.toLowerCase() ?? "");
   const exchanged = consensus.sent !== null || consensus.received !== null;
   const tokens = sum(summaries.map(({ tokens }) => tokens));

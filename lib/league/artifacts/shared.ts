@@ -6,6 +6,7 @@ import { asFields, type Fields } from "../audit/loose.ts";
 import type { Audit } from "../audit/verdict.ts";
 import { canonical } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
+import type { DigestKind } from "../protocol/settlement.ts";
 import type { Identity } from "../protocol/wire.ts";
 
 /** The version of what Gridlock adds to the league's shapes. */
@@ -65,7 +66,7 @@ export interface Series {
   readonly theirs: Identity;
   readonly counted: boolean;
   readonly firstMeeting: boolean;
-  readonly agreement: "series_digest" | "settlement_hash";
+  readonly agreement: DigestKind;
   readonly beliefLock: boolean;
 }
 

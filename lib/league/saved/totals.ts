@@ -23,8 +23,8 @@ import { canonical } from "../protocol/json.ts";
 import {
   type Aggregate,
   aggregateOf,
+  digestsOf,
   type Pair,
-  seriesDigest,
   type SettledRow,
   settledRow,
   settlementHash,
@@ -216,10 +216,9 @@ export function checkSettlement(result: Fields, checks: SeriesChecks): void {
   const named = rowsOf(result).map((row, at) =>
     ({ ...rows[at], roles: comparable(row, "roles") }) as SettledRow
   );
-  const digests = [rows, named].flatMap((hashed) => [
-    settlementHash(gameId, aggregate, hashed),
-    seriesDigest(gameId, asText(result.game_uid) ?? "", hashed),
-  ]);
+  const digests = [rows, named].flatMap((hashed) =>
+    Object.values(digestsOf(gameId, asText(result.game_uid) ?? "", aggregate, hashed))
+  );
   const outdated = (): string[] => [
     settlementHash(gameId, aggregate, rowsWith([...ROW_KEYS, "tie"])),
     hashOf({ game_id: gameId, aggregate, sub_games: rows }),

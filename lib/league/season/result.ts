@@ -6,7 +6,7 @@ import { parseJson, readText } from "../../platform/files.ts";
 import { printable } from "../../platform/text.ts";
 import { canonical } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
-import { seriesDigest, settlementHash } from "../protocol/settlement.ts";
+import { digestsOf } from "../protocol/settlement.ts";
 import { isoTime } from "../protocol/wire.ts";
 import { isTable } from "../settings/source.ts";
 import { type LedgerEntry, sameSeries } from "./ledger.ts";
@@ -104,10 +104,8 @@ export function isIntact({ result }: SavedSeries): boolean {
   const { total_score, sub_games_won, ties, winner_group, series_tie } = result.final_result;
   const aggregate = { total_score, sub_games_won, ties, winner_group, series_tie };
   const rows = result.sub_games.map(({ started_at: _start, audit: _audit, ...settled }) => settled);
-  return [
-    settlementHash(result.game_id, aggregate, rows),
-    seriesDigest(result.game_id, result.game_uid, rows),
-  ].includes(result.mutual_agreement.sha256);
+  const digests = digestsOf(result.game_id, result.game_uid, aggregate, rows);
+  return Object.values(digests).includes(result.mutual_agreement.sha256);
 }
 
 /** How many counted series a result says that we have played, itself included. */

@@ -9,11 +9,11 @@ import { parseExact } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
 import {
   aggregateOf,
+  digestsOf,
   isTie,
   seriesDigest,
   type SettledRow,
   settledRow,
-  settlementHash,
 } from "../protocol/settlement.ts";
 import { readDocument } from "../saved/file.ts";
 import { type JudgedSubGame, judgeFiles } from "../saved/mod.ts";
@@ -171,7 +171,7 @@ function rescored(series: SavedSeries, rulings: readonly Ruling[], scoring: Scor
       return settledRow(scoring, series, { number, role: roleOf(series.ours, row), result });
     });
   const rows = rowsUnder(rulings), aggregate = aggregateOf(scoring, series, rows);
-  const digest = seriesDigest(id, uid, rows);
+  const digests = digestsOf(id, uid, aggregate, rows);
   const usesDigest = mutual_agreement.sha256 === seriesDigest(id, uid, rowsUnder([]));
   const isRewarded = series.counted && final_result.first_meeting_between_groups === true;
   const winner = isRewarded ? aggregate.winner_group : null;
@@ -189,9 +189,9 @@ function rescored(series: SavedSeries, rulings: readonly Ruling[], scoring: Scor
     },
     // The digests that the peers exchanged after play confirmed only the original result.
     mutual_agreement: {
-      sha256: usesDigest ? digest : settlementHash(id, aggregate, rows),
+      sha256: usesDigest ? digests.series_digest : digests.settlement_hash,
       confirmed: false,
-      series_consensus_sha: digest,
+      series_consensus_sha: digests.series_digest,
     },
   };
 }
