@@ -1,4 +1,4 @@
-// On Deno's own calls, because loading `node:fs` would add 30 ms to the start of every command.
+// On Deno's own calls, because loading `node:fs` would slow the start of every command.
 import { isUtf8 } from "node:buffer";
 import { dirname, join } from "node:path";
 import type { ZodType } from "zod";
@@ -33,6 +33,15 @@ export function listFolder(folder: string): Deno.DirEntry[] {
   }
 }
 
+/** Does nothing if there is no such file. */
+export function removeFile(path: string): void {
+  try {
+    Deno.removeSync(path);
+  } catch (error) {
+    if (exists(path)) throw error;
+  }
+}
+
 export function writeAll(file: Deno.FsFile, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? new TextEncoder().encode(data) : data;
   for (let at = 0; at < bytes.length;) at += file.writeSync(bytes.subarray(at));
@@ -61,7 +70,7 @@ export function writeAtomically(
     }
     replace(path, draft);
   } catch (error) {
-    if (exists(draft)) Deno.removeSync(draft);
+    removeFile(draft);
     throw error;
   }
 }

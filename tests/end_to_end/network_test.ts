@@ -100,7 +100,6 @@ async function oneStepSeries(whileWaiting) {
     start: createRuntime,
     player: Promise.resolve({
       learn: ({ finished }) => finished && results.push(finished.result),
-      ponder() {},
     }),
   }).finally(() => server.close());
   await greeted.promise;

@@ -75,17 +75,12 @@ function subGameLine(finished: FinishedSubGame, games: number): string {
   return `Sub-game ${number}/${games} as ${role}: ${ending}, ${points.ours}-${points.theirs}, ${audit}`;
 }
 
-/** Says how the run ended, and gives its exit status. */
-export function announce(run: PlayedSeries, json: boolean): ExitStatus {
-  if (run.result !== null) return announceResult(run.result, json);
+export function announceUnfinished(run: PlayedSeries): ExitStatus {
   console.error(printable(whyUnfinished(run), 4000));
   return 1;
 }
 
-export function announceResult(
-  { path, artifact }: NonNullable<RunEnd["result"]>,
-  json: boolean,
-): ExitStatus {
+export function announceResult(path: string, artifact: ResultArtifact, json: boolean): ExitStatus {
   const { confirmed, sha256 } = artifact.mutual_agreement;
   const agreement = confirmed ? "confirmed" : "not confirmed";
   console.log(

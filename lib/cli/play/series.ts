@@ -1,7 +1,7 @@
 /** From the settings to the last line printed, and the report. */
 import { join } from "node:path";
 import { rival, type Role } from "../../chase/mod.ts";
-import { ensureRoomIn } from "../../league/artifacts/mod.ts";
+import { ensureRoomIn, type ResultArtifact } from "../../league/artifacts/mod.ts";
 import { hasJournal } from "../../league/peer/journal.ts";
 import {
   awaitFolder,
@@ -26,7 +26,7 @@ import { UserError } from "../../platform/errors.ts";
 import { printable } from "../../platform/text.ts";
 import type { ExitStatus } from "../command.ts";
 import { type Options, peerConfigFor } from "./config.ts";
-import { announce, announceResult } from "./lines.ts";
+import { announceResult, announceUnfinished } from "./lines.ts";
 import type { Partner } from "./partner.ts";
 
 export async function playSeries(
@@ -48,11 +48,11 @@ export async function playSeries(
   using claim = new DisposableStack();
   claim.use(claimFolder(folder));
 
-  async function finish(path: string): Promise<ExitStatus> {
+  async function finish(path: string, written?: ResultArtifact): Promise<ExitStatus> {
     // Mailed before anything is printed, as a full or blocked terminal must not cost the report.
     const reported = await reports?.reportSeries(settings, path, { counted });
-    const artifact = JSON.parse(readSeries(path, settings.team.group_id).text);
-    const status = announceResult({ path, artifact }, json);
+    const artifact = written ?? JSON.parse(readSeries(path, settings.team.group_id).text);
+    const status = announceResult(path, artifact, json);
     if (reported) console.error(printable(reported.detail, 4000));
     return reported?.kind === "failed" ? 2 : reported?.kind === "refused" ? 1 : status;
   }
@@ -101,7 +101,7 @@ export async function playSeries(
   const onMet = counted && !inPlay ? (): void => reports!.holdNumber(settings) : undefined;
   const run = await runSeries({ settings, options, config, partner, watched, onMet });
   if (only && run.outcome?.kind === "finished") return await finishHalf(only);
-  return run.result ? await finish(run.result.path) : announce(run, json);
+  return run.result ? await finish(run.result.path, run.result.artifact) : announceUnfinished(run);
 }
 
 /** Whether an earlier run finished this role's half, which still waits for the other. */

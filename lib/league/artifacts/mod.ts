@@ -1,7 +1,7 @@
 /** Writes the league's four artifacts into `<logs>/<our group id>`. The same input, the same bytes. */
 import { join } from "node:path";
 import { UserError } from "../../platform/errors.ts";
-import { listFolder, writeAll, writeAtomically } from "../../platform/files.ts";
+import { listFolder, writeAll, writeAtomically, type WriteOptions } from "../../platform/files.ts";
 import { systemCause } from "../../platform/text.ts";
 import { declarationOf, type ResultArtifact, resultOf } from "./series.ts";
 import {
@@ -23,11 +23,12 @@ export function writeSubGame(
   folder: string,
   series: Series,
   report: SubGameReport,
+  options?: WriteOptions,
 ): SubGameSummary {
   const summary = summaryOf(series, report), { number } = summary;
-  writeJson(join(folder, artifactName("config", series.gameId, number)), configOf(series, number));
-  const log = logText(logOf(series, report, summary));
-  writeAtomically(join(folder, artifactName("log", series.gameId, number)), log);
+  const config = jsonText(configOf(series, number)), log = logText(logOf(series, report, summary));
+  writeAtomically(join(folder, artifactName("config", series.gameId, number)), config, options);
+  writeAtomically(join(folder, artifactName("log", series.gameId, number)), log, options);
   return summary;
 }
 
@@ -37,12 +38,17 @@ export function writeSeries(
   series: Series,
   summaries: readonly SubGameSummary[],
   consensus: Consensus,
+  options?: WriteOptions,
 ): { readonly path: string; readonly result: ResultArtifact } {
   const ordered = summaries.toSorted((a, b) => a.number - b.number);
   const declaration = declarationOf(series, ordered), result = resultOf(series, ordered, consensus);
   const path = join(folder, artifactName("result", series.gameId));
-  writeJson(join(folder, artifactName("declaration", series.gameId)), declaration);
-  writeJson(path, result);
+  writeAtomically(
+    join(folder, artifactName("declaration", series.gameId)),
+    jsonText(declaration),
+    options,
+  );
+  writeAtomically(path, jsonText(result), options);
   return { path, result };
 }
 
@@ -78,8 +84,8 @@ function namesIn(folder: string): string[] {
   return listFolder(folder).map(({ name }) => name);
 }
 
-function writeJson(path: string, value: object): void {
-  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`);
+function jsonText(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 /** About what a league series' journal and artifacts take together. */

@@ -57,7 +57,7 @@ export async function playMatch(config: PeerConfig, options: MatchOptions): Prom
     if (update.kind === "started") live = true;
     else if (update.kind !== "stage" && update.kind !== "trouble") player.learn(update);
     show?.(withAdvice(update), player);
-    if (update.kind === "stage" && update.stage === "their_turn") {
+    if (update.kind === "stage" && update.stage === "their_turn" && player.ponders) {
       const ponder = (): void => player.ponder();
       pondering = setTimeout(() => Promise.try(ponder).catch(interrupted.reject), PONDER_AFTER_MS);
     }

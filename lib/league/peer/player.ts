@@ -48,6 +48,10 @@ export class PeerPlayer {
     return this.#brain.forecast?.(this.view) ?? null;
   }
 
+  get ponders(): boolean {
+    return this.#brain.ponder !== undefined;
+  }
+
   ponder(): void {
     this.#brain.ponder?.(this.view);
   }

@@ -1,6 +1,7 @@
 /** The code that faces the opponent: the loop, wired to sockets, the clock and the disk. */
 import { atMost } from "../../platform/deadline.ts";
 import { UserError } from "../../platform/errors.ts";
+import type { WriteOptions } from "../../platform/files.ts";
 import { causeOf } from "../../platform/network.ts";
 import { messageOf, systemCause } from "../../platform/text.ts";
 import { archiveSeries, type ResultArtifact, writeSeries, writeSubGame } from "../artifacts/mod.ts";
@@ -149,6 +150,11 @@ class RunningPeer {
     this.#loop.interrupted(last.wall, now.steady - last.steady);
   }
 
+  /** A series without a journal would not outlast a power cut anyway. */
+  get #writing(): WriteOptions {
+    return { durable: this.#journal !== null };
+  }
+
   #ports(): Ports {
     const { folder } = this.config;
     return {
@@ -166,7 +172,7 @@ class RunningPeer {
       },
       file: (series, report) => {
         this.#journal?.flush();
-        return folder === null ? null : writeSubGame(folder, series, report);
+        return folder === null ? null : writeSubGame(folder, series, report, this.#writing);
       },
       tell: (news) => void this.#updates.push(news),
       settled: (peer, wakeAt) => this.#settled(peer, wakeAt),
@@ -237,7 +243,7 @@ class RunningPeer {
       if (plan.only !== null) writeHalf(folder, peer);
       else {
         const summaries = filed.flatMap(({ summary }) => summary ?? []);
-        const written = writeSeries(folder, seriesOf(peer), summaries, digests);
+        const written = writeSeries(folder, seriesOf(peer), summaries, digests, this.#writing);
         result = { path: written.path, artifact: written.result };
       }
     }

@@ -114,20 +114,22 @@ async function open(
     throw error;
   }
   const lasting = client.getServerVersion()?.name === "gridlock";
-  const viaSdk: ToolCaller = (params) => client.request({ method: "tools/call", params }, RESULT);
+  function viaSdk(params: CallToolRequestParams): ReturnType<ToolCaller> {
+    // A peer often exits in the middle of answering the last audit. Its server had accepted the
+    // call by then, and a second copy could be taken for the next sub-game's.
+    const accepted = new Promise<object>((resolve) => streamBroke = () => resolve({}));
+    return Promise.race([client.request({ method: "tools/call", params }, RESULT), accepted]);
+  }
   const callTool = lasting && mode === "legacy" ? plainCaller(lastPost, viaSdk, trace) : viaSdk;
   return {
     lasting,
     async call(tool, body): Promise<CallReply> {
-      // A peer often exits in the middle of answering the last audit. Its server had accepted the
-      // call by then, and a second copy could be taken for the next sub-game's.
-      const accepted = new Promise<null>((resolve) => streamBroke = () => resolve(null));
       const call = callTool({ name: tool, arguments: { [TOOL_ARGUMENTS[tool]]: body } });
-      const result = await within(timeoutMs, Promise.race([call, accepted]));
-      const texts = Array.isArray(result?.content) ? result.content : [];
+      const result = await within(timeoutMs, call);
+      const texts = Array.isArray(result.content) ? result.content : [];
       const text = String(Object(texts[0]).text ?? "");
-      const reply = replyIn(text) ?? replyIn(result?.structuredContent) ?? {};
-      const refusal = result?.isError ? text || "no reason given" : refusalIn(reply);
+      const reply = replyIn(text) ?? replyIn(result.structuredContent) ?? {};
+      const refusal = result.isError ? text || "no reason given" : refusalIn(reply);
       if (refusal !== null) throw new RefusedCall(`it refused ${tool}: ${refusal}`);
       return reply;
     },

@@ -40,7 +40,8 @@ function isSmellGrid(grid: unknown): boolean {
   return cells <= MAX_SCENT_CELLS;
 }
 
-const turnSchema: z.ZodType<Turn> = z.object({
+/** Compiled, as it reads every turn. A turn that fails still gets zod's own words. */
+const turnSchema: z.ZodType<Turn> = z.compile(z.object({
   step: countSchema.refine((step) => step >= 1, "steps count from 1"),
   sender: roleSchema,
   commit: z.string().min(1).max(256),
@@ -52,7 +53,7 @@ const turnSchema: z.ZodType<Turn> = z.object({
   claim_response: z.object({ claim: optional(point), caught: z.boolean() }).nullable()
     .default(null),
   win_claim: z.object({ type: z.string().max(100) }).nullable().default(null),
-});
+}));
 
 export function read<T>(schema: z.ZodType<T>, value: unknown): Read<T> {
   const parsed = schema.safeParse(value);

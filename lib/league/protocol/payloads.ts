@@ -66,20 +66,22 @@ export function sealTurn(
   const walls = own.board.barriers.toSorted((a, b) => a - b).map(listed).join(", ");
   const move = moveBetween(size, before.cell, own.cell)!;
   const type = action.kind === "move" && move === "STAY" ? "stay" : action.kind;
+  // The keys are in order, which spares sorting them whenever either side hashes the record.
   const record = seal<TurnPayload>({
-    step,
-    role: sender,
-    sub_game: subGame,
-    state: `grid=${size}x${size};self=${listed(own.cell)};barriers=[${walls}]`,
-    position: pointOf(size, own.cell),
-    move,
-    action: { type, direction: move, barrier: barrier_placed },
+    action: { barrier: barrier_placed, direction: move, type },
     barrier_placed,
     capture_claim,
-    claim_response,
-    intent,
+    claim_response: claim_response &&
+      { caught: claim_response.caught, claim: claim_response.claim },
     hint,
+    intent,
+    move,
+    position: pointOf(size, own.cell),
+    role: sender,
+    state: `grid=${size}x${size};self=${listed(own.cell)};barriers=[${walls}]`,
+    step,
     ...stepZeroCommit && { step_zero_commit: stepZeroCommit },
+    sub_game: subGame,
   }, nonce);
   const turn = {
     step,

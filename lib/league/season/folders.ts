@@ -1,8 +1,7 @@
 /** Where a team's series are kept, so that no run moves or overwrites a counted one. */
-import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { UserError } from "../../platform/errors.ts";
-import { listFolder, lockFile, tryLockFile } from "../../platform/files.ts";
+import { listFolder, lockFile, removeFile, tryLockFile } from "../../platform/files.ts";
 import { parseArtifactName } from "../artifacts/shared.ts";
 import { sameGroup } from "../settings/fields.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -78,7 +77,7 @@ function removedOnRelease(file: Deno.FsFile, folder: string): Disposable | null 
   }
   return {
     [Symbol.dispose](): void {
-      rmSync(join(folder, LOCK), { force: true });
+      removeFile(join(folder, LOCK));
       file.close();
     },
   };

@@ -1,10 +1,9 @@
 /** A series whose two roles are played by two processes, each of which saves its own half. */
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { type Role, ROLES } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
-import { exists, readText, writeAtomically } from "../../platform/files.ts";
+import { exists, readText, removeFile, writeAtomically } from "../../platform/files.ts";
 import { printable } from "../../platform/text.ts";
 import {
   archiveSeries,
@@ -104,14 +103,14 @@ export function removeHalf(folder: string, role: Role): void {
   const half = readHalf(folder, role), from = halfFolder(folder, role);
   if (half === null) return;
   for (const name of half.summaries.flatMap((summary) => filesOf(half.series.gameId, summary))) {
-    rmSync(join(from, name), { force: true });
+    removeFile(join(from, name));
   }
   discardHalf(folder, role);
 }
 
 /** Forgets that a half was finished. Its logs stay, and the next run archives them. */
 export function discardHalf(folder: string, role: Role): void {
-  rmSync(join(halfFolder(folder, role), HALF), { force: true });
+  removeFile(join(halfFolder(folder, role), HALF));
 }
 
 function filesOf(gameId: string, { number }: SubGameSummary): string[] {

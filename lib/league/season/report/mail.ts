@@ -3,11 +3,16 @@
  * handed to Gmail. That is apart from logs and settings, so that copying or deleting those cannot
  * lead to a second mail.
  */
-import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../../platform/errors.ts";
-import { exists, listFolder, tryLockFile, writeAtomically } from "../../../platform/files.ts";
+import {
+  exists,
+  listFolder,
+  removeFile,
+  tryLockFile,
+  writeAtomically,
+} from "../../../platform/files.ts";
 import { stateFolder } from "../../../platform/folders.ts";
 import { messageOf, printable } from "../../../platform/text.ts";
 import { artifactName } from "../../artifacts/mod.ts";
@@ -99,7 +104,7 @@ export function reserve({ fingerprint }: SavedSeries): Disposable | null {
 
 export function markMail(series: SavedSeries, mail: OutboxEntry["mail"] | "unsent"): void {
   const { ours: group_id, theirs: opponent_id, counted, fingerprint } = series;
-  if (mail === "unsent") return rmSync(outboxPath(fingerprint), { force: true });
+  if (mail === "unsent") return removeFile(outboxPath(fingerprint));
   const entry: OutboxEntry = { version: 1, group_id, opponent_id, counted, fingerprint, mail };
   writeAtomically(outboxPath(fingerprint), `${JSON.stringify(entry)}\n`);
 }
