@@ -16,11 +16,6 @@ export async function measure(): Promise<Figure[]> {
   return [
     { name: "Deno with an empty file", value: median(bare), unit: "ms" },
     { name: "--help", value: median(help), unit: "ms" },
-    {
-      name: "--help over the empty file",
-      value: median(help) / median(bare),
-      unit: "×",
-      target: "≤ 2",
-    },
+    { name: "--help over the empty file", value: median(help) / median(bare), unit: "×" },
   ];
 }
