@@ -24,11 +24,11 @@ import { progressBar } from "./progress.ts";
 export const spec = {
   options: {
     police: {
-      type: "text",
+      type: "list",
       value: "NAME",
       help: "Brains or modules, separated by commas, or all (default: the four main brains)",
     },
-    thief: { type: "text", value: "NAME", help: "Likewise. Every police plays every thief" },
+    thief: { type: "list", value: "NAME", help: "Likewise. Every police plays every thief" },
     games: {
       type: "integer",
       value: "N",
@@ -90,7 +90,7 @@ export const spec = {
       help: "Games played at once (default: one for each core)",
     },
     save: {
-      type: "text",
+      type: "list",
       value: "GAMES",
       help: "Write logs: game numbers separated by commas, or the first five escapes or captures",
     },

@@ -6,7 +6,7 @@ export type OptionSpec =
   & (
     | { readonly type: "flag" }
     | { readonly type: "text"; readonly value: string }
-    /** Text that may be given more than once. */
+    /** Items separated by commas. Given again, it adds to them, where any other option is replaced. */
     | { readonly type: "list"; readonly value: string }
     | { readonly type: "choice"; readonly choices: readonly string[] }
     | {
@@ -27,8 +27,7 @@ export interface CommandSpec {
 }
 
 type OptionValue<Option> = Option extends { type: "flag" } ? boolean
-  : Option extends { type: "text" } ? string
-  : Option extends { type: "list" } ? readonly string[]
+  : Option extends { type: "text" | "list" } ? string
   : Option extends { choices: readonly (infer Choice)[] } ? Choice
   : number;
 

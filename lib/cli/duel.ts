@@ -62,12 +62,12 @@ const BOARD_OPTIONS = {
 export const spec = {
   options: {
     game: {
-      type: "text",
+      type: "list",
       value: "NAME",
       help: `lock (the default), ${GAME_NAMES.join(", ")}; several with commas, or all`,
     },
     minds: {
-      type: "text",
+      type: "list",
       value: "A,B",
       help:
         "solver, random, anthropic:MODEL, ollama:MODEL, openai:MODEL or a module, each with any " +

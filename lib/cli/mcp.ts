@@ -22,7 +22,7 @@ export const spec = {
     },
     tools: { type: "choice", choices: ["games", "lock"], help: "Serve one set of tools only" },
     withhold: {
-      type: "text",
+      type: "list",
       value: "TOOLS",
       help: "Tools not to offer, separated by commas, such as analyze_position,new_lock",
     },

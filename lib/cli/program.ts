@@ -60,7 +60,7 @@ async function dispatch(
   if (["--version", "-V", "-v", "version"].includes(name)) return print(VERSION);
   if (name === "help" && args.length > 0) return dispatch(commands, [args[0], "--help"]);
   // The sparring partner that `play` starts, which is no command for users.
-  if (name === "spar") return (await import("./spar.ts")).run();
+  if (name === "spar" && args.length === 0) return (await import("./spar.ts")).run();
   if (name === "help" || asksForHelp(name)) return print(await programHelp(commands));
   if (!Object.hasOwn(commands, name)) {
     throw unknownWord("There is no command", name, Object.keys(commands), "gridlock --help");
@@ -117,14 +117,13 @@ function parse(name: string, spec: CommandSpec, args: readonly string[]): Argume
     }
     const option = spec.options[token.name];
     const value = valueOf(flag, option, token.value);
-    options[token.name] = option.type === "list"
-      ? [options[token.name] ?? [], value].flat()
-      : value;
+    const earlier = option.type === "list" && options[token.name];
+    options[token.name] = earlier ? `${earlier},${value}` : value;
   }
   if (spec.operands === undefined && operands.length > 0) {
-    throw new UserError(
-      `${name} takes only options, but got "${operands[0]}". See ${name} --help.`,
-    );
+    // npm wants a "--" before a script's options, and `deno task` passes it on.
+    const advice = operands[0].startsWith("--") ? 'Drop the "--" before it' : `See ${name} --help`;
+    throw new UserError(`${name} takes only options, but got "${operands[0]}". ${advice}.`);
   }
   return { options, operands } as Arguments;
 }

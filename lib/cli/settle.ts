@@ -56,7 +56,7 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
   }
   const decisions = {
     byEvidence: options["by-evidence"] === true,
-    agreed: agreedResults(options.game ?? []),
+    agreed: agreedResults(options.game),
     tieRule: options["tie-rule"],
   };
   const decides = decisions.byEvidence || decisions.agreed.size > 0 ||
@@ -92,9 +92,9 @@ export async function run({ options, operands }: Arguments<typeof spec>): Promis
 const VOIDED =
   "The series is void. The two teams may play their counted series again. Commit the ledger.";
 
-function agreedResults(typed: readonly string[]): Map<number, Result> {
+function agreedResults(typed: string | undefined): Map<number, Result> {
   const agreed = new Map<number, Result>();
-  for (const item of typed.flatMap((list) => list.split(","))) {
+  for (const item of typed?.split(",") ?? []) {
     const [, number, name] = /^\s*(\d+)\s*=\s*(\w+)\s*$/.exec(item) ?? [];
     const result = RESULTS.find((known) => known === name?.toLowerCase());
     if (result === undefined) {

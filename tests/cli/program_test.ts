@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { gridlock } from "../support/cli.ts";
+import { gridlock, scratch } from "../support/cli.ts";
+import { overStdio } from "../table/support.ts";
 
 Deno.test("a mistake in the command line is named, and nothing runs", async () => {
   const cases = [
@@ -11,7 +12,9 @@ Deno.test("a mistake in the command line is named, and nothing runs", async () =
     ["play --role=cat", '--role must be one of police, thief, but got "cat".'],
     ["play -json", 'play has no option "-json". Did you mean --json?'],
     ["play --constructor", 'play has no option "--constructor". See play --help.'],
-    ["play -- --json", 'play takes only options, but got "--json". See play --help.'],
+    ["play -- --json", 'play takes only options, but got "--json". Drop the "--" before it.'],
+    ["play thief", 'play takes only options, but got "thief". See play --help.'],
+    ["help spar", 'There is no command "spar". See gridlock --help.'],
   ];
   await Promise.all(cases.map(async ([line, message]) => {
     assert.deepEqual(await gridlock(line.split(" ")), {
@@ -20,4 +23,31 @@ Deno.test("a mistake in the command line is named, and nothing runs", async () =
       stderr: `${message}\n`,
     });
   }));
+});
+
+Deno.test("an option that takes a list keeps every value when it is repeated", async () => {
+  using folder = scratch();
+  const rowsOf = async (line) => {
+    const { stdout } = await gridlock(`${line} --json`.split(" "), { cwd: folder.path });
+    return stdout.trim().split("\n").map((row) => JSON.parse(row));
+  };
+  const pairings = await rowsOf(
+    "arena --police greedy --police=random --thief walker --thief random --games 9 --games 2 " +
+      "--save 1 --save 2",
+  );
+  assert.deepEqual(
+    pairings.map(({ police, thief, games, saved }) => [police, thief, games, saved.length].join()),
+    ["greedy,walker,2,2", "greedy,random,2,2", "random,walker,2,2", "random,random,2,2"],
+  );
+  const runs = await rowsOf("duel --game lock --game tictactoe --minds solver --minds random");
+  assert.deepEqual(
+    runs.map(({ game, backend }) => `${game} ${backend}`),
+    ["lock solver", "lock random", "tictactoe solver", "tictactoe random"],
+  );
+  await using seat = await overStdio(["--withhold", "analyze_position", "--withhold", "new_lock"]);
+  const offered = (await seat.client.listTools()).tools.map(({ name }) => name);
+  assert.deepEqual(
+    ["analyze_position", "new_lock", "probe"].filter((name) => offered.includes(name)),
+    ["probe"],
+  );
 });
