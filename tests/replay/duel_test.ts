@@ -6,7 +6,7 @@ import { readRounds } from "../../lib/table/duel/store.ts";
 import { movesOf } from "../../ui/replay/duel/moves.ts";
 import { duelPage } from "../../ui/replay/duel/page.ts";
 import { duelPlayback, gamesIn, roundText } from "../../ui/replay/duel/playback.ts";
-import { boardAfter } from "../../ui/replay/playback.ts";
+import { drawingAt } from "../../ui/replay/playback.ts";
 import { smallBoard } from "../../ui/squares.ts";
 import { gridlock, scratch } from "../support/cli.ts";
 import { terminalTest } from "../support/programs.ts";
@@ -76,7 +76,7 @@ Deno.test("a won board of Ultimate is filled with its winner's mark", () => {
 Deno.test("a game with no drawing of its own is shown as the mind read it", () => {
   const frames = [{ player: null, move: null, position: { kind: "text", lines: ["a b", ". X"] } }];
   const moves = movesOf([{ game: "new", player: 1, frames, steps: [], rest: [] }], []);
-  assert.deepEqual(smallBoard(boardAfter({ moves }, 0, {})), [["a b"], [". X"]]);
+  assert.deepEqual(smallBoard(drawingAt({ moves }, 0, {})), [["a b"], [". X"]]);
 });
 
 Deno.test("a round robin's two transcripts of a game are replayed as one, with both minds' grades", async () => {

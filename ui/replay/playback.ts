@@ -78,7 +78,7 @@ export function extentOf({ moves, offence }: Playback): Extent {
 }
 
 /** The board after a move. The end of a game hides nothing. */
-export function boardAfter(
+export function drawingAt(
   { moves }: Playback,
   at: number,
   chosen: Partial<Layers>,

@@ -5,8 +5,8 @@
 import type { Layers } from "../drawing.ts";
 import {
   advance,
-  boardAfter,
   type Cursor,
+  drawingAt,
   extentOf,
   newCursor,
   openGame,
@@ -227,7 +227,7 @@ export class WebPlayer {
     const { at, revealed } = this.#cursor, layers = { ...this.#layers, hidden: revealed };
     const boardOf = (playback: Playback): Child => {
       const shown = Math.min(at, playback.moves.length - 1);
-      const drawing = boardAfter(playback, shown, layers);
+      const drawing = drawingAt(playback, shown, layers);
       const { headline, annotations } = playback.moves[shown];
       if (playback === this.#playback) this.#caption.textContent = drawing?.caption ?? "";
       if (drawing?.text) return <pre>{drawing.text.join("\n")}</pre>;

@@ -6,7 +6,7 @@ import { attemptsIn, type Outcome, type Transcript } from "../../../lib/table/du
 import type { PieceKind } from "../../drawing.ts";
 import { smallBoard } from "../../squares.ts";
 import { oneLine } from "../../words.ts";
-import { boardAfter, type Playback, type PlaybackSide, type Remark, remark } from "../playback.ts";
+import { drawingAt, type Playback, type PlaybackSide, type Remark, remark } from "../playback.ts";
 import { movesOf } from "./moves.ts";
 import { positionsOf } from "./positions.ts";
 
@@ -145,7 +145,7 @@ export function roundText(round: Round): string {
     const log = logOf(playback, last).map(({ tone, text }) =>
       tone === "quote" ? `> ${text}` : text
     );
-    const drawing = boardAfter(playback, last, {});
+    const drawing = drawingAt(playback, last, {});
     const board = (drawing ? smallBoard(drawing, false) : []).map((parts) =>
       parts.map((part) => typeof part === "string" ? part : part.lines[0]).join("").trimEnd()
     );

@@ -16,8 +16,8 @@ import {
   TitleBar,
 } from "../../widgets.tsx";
 import {
-  boardAfter,
   type Cursor,
+  drawingAt,
   extentOf,
   newCursor,
   type Playback,
@@ -137,7 +137,7 @@ function prepare(round: Round): Game[] {
 
 function columnOf(game: Game, cursor: Cursor, size: Size): Column {
   const { playback } = game, at = Math.min(cursor.at, playback.moves.length - 1);
-  const drawing = boardAfter(playback, at, { hidden: cursor.revealed });
+  const drawing = drawingAt(playback, at, { hidden: cursor.revealed });
   const room = size.height - CHROME.height;
   const drawn = drawing ? smallBoard(drawing).length : 0;
   const boardHeight = Math.max(0, Math.min(drawn, room - LEAST_LOG_LINES));

@@ -29,8 +29,8 @@ import {
   TitleBar,
 } from "../../widgets.tsx";
 import {
-  boardAfter,
   type Cursor,
+  drawingAt,
   extentOf,
   newCursor,
   type Playback,
@@ -112,7 +112,7 @@ function Viewer({ all }: { readonly all: readonly SeriesReplay[] }): ReactNode {
   const place = games.length > 1 ? ` (${cursor.game + 1}/${games.length})` : "";
   const name = subGame.number === null ? "Log" : playback.title;
   const title = cursor.revealed ? name + place : `What the ${replay.holder} knew`;
-  const drawing = boardAfter(playback, cursor.at, { hidden: cursor.revealed })!;
+  const drawing = drawingAt(playback, cursor.at, { hidden: cursor.revealed })!;
   return (
     <Frame
       boardSize={replay.rules.size}
