@@ -11,6 +11,12 @@ export function nearMiss(word: string, known: readonly string[]): string | undef
   return distance(typed, nearest) <= (nearest.length > 3 ? 2 : 1) ? nearest : undefined;
 }
 
+/** What to offer for a word that is refused anyway: the one name that it begins, or a near miss. */
+export function suggestionFor(word: string, known: readonly string[]): string | undefined {
+  const begun = known.filter((name) => name.startsWith(word.toLowerCase()));
+  return begun.length === 1 ? begun[0] : nearMiss(word, known);
+}
+
 /** The error for a mistyped name, with the nearest known one if any is near. */
 export function unknownWord(
   complaint: string,
@@ -18,7 +24,7 @@ export function unknownWord(
   known: readonly string[],
   help: string,
 ): UserError {
-  const meant = nearMiss(word, known);
+  const meant = suggestionFor(word, known);
   return new UserError(
     `${complaint} "${word}". ${meant ? `Did you mean ${meant}?` : `See ${help}.`}`,
   );

@@ -11,6 +11,7 @@ Deno.test("a mistake in the command line is named, and nothing runs", async () =
     ["play --games -1", '--games must be a whole number from 1 to 10000, but got "-1".'],
     ["play --role=cat", '--role must be one of police, thief, but got "cat".'],
     ["play -json", 'play has no option "-json". Did you mean --json?'],
+    ["play --head", 'play has no option "--head". Did you mean --headless?'],
     ["play --constructor", 'play has no option "--constructor". See play --help.'],
     ["play -- --json", 'play takes only options, but got "--json". Drop the "--" before it.'],
     ["play thief", 'play takes only options, but got "thief". See play --help.'],

@@ -1,7 +1,7 @@
 /** The built-in brains, by the names that users give them. */
 import type { Role } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
-import { nearMiss } from "../../platform/spelling.ts";
+import { suggestionFor } from "../../platform/spelling.ts";
 import { printable } from "../../platform/text.ts";
 import type { Brain, BrainContext, BrainFactory, GameContext } from "../brain.ts";
 import { Engine } from "../solver/mod.ts";
@@ -98,7 +98,7 @@ export function brainFor(name: string, role: Role): NamedFactory {
   const wanted = name.trim().toLowerCase();
   const brain = BRAINS.find((known) => known.name === wanted);
   if (brain === undefined) {
-    const names = BRAINS.map((known) => known.name), likely = nearMiss(wanted, names);
+    const names = BRAINS.map((known) => known.name), likely = suggestionFor(wanted, names);
     const suggestion = likely === undefined ? "" : ` Did you mean ${likely}?`;
     throw new UserError(
       `There is no brain called "${printable(name)}".${suggestion} Choose one of: ${

@@ -5,7 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { z } from "zod";
 import { UserError } from "../../platform/errors.ts";
 import { readText } from "../../platform/files.ts";
-import { nearMiss } from "../../platform/spelling.ts";
+import { suggestionFor } from "../../platform/spelling.ts";
 import { messageOf, printable } from "../../platform/text.ts";
 import { labelOf, MAX_MINDS, type MindName } from "./plan.ts";
 
@@ -172,7 +172,7 @@ function settingsOf(base: MindName, written: Record<string, unknown>): z.infer<t
     .filter((key) => (TAKEN_BY[key] ?? MODELS).includes(base.backend));
   const [unknown] = given.find(([key]) => !known.includes(key)) ?? [];
   if (unknown !== undefined) {
-    const meant = nearMiss(unknown, known);
+    const meant = suggestionFor(unknown, known);
     const advice = meant ? `It may be ${meant}` : `Its settings are: ${known.join(", ")}`;
     refuse(`has no setting "${printable(unknown, 40)}". ${advice}`);
   }

@@ -5,7 +5,7 @@ import type {
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { UserError } from "../../platform/errors.ts";
-import { nearMiss } from "../../platform/spelling.ts";
+import { suggestionFor } from "../../platform/spelling.ts";
 import { printable } from "../../platform/text.ts";
 
 export interface Progress {
@@ -96,7 +96,7 @@ function refuseUnknown(tool: string, args: Record<string, unknown>, known: strin
   const unknown = Object.keys(args).find((name) => !known.includes(name));
   // Some clients cannot call a tool without an argument, and make one up.
   if (unknown === undefined || known.length === 0) return;
-  const meant = nearMiss(unknown, known);
+  const meant = suggestionFor(unknown, known);
   throw new UserError(
     `${tool} has no argument "${printable(unknown, 40)}". ` +
       (meant ? `Did you mean ${meant}?` : `Its arguments are: ${known.join(", ")}.`),
