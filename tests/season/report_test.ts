@@ -5,14 +5,19 @@ import * as fc from "fast-check";
 import { countedSoFar, entriesOf, record } from "../../lib/league/season/ledger.ts";
 import { canonical } from "../../lib/league/protocol/json.ts";
 import {
+  checkReporting,
   confirmSent,
+  holdNumber,
+  opponentsInPlay,
   prepareReport,
+  reportCommand,
   reportSeries,
   sendReport,
 } from "../../lib/league/season/report/mod.ts";
-import { LEAGUE_ADDRESS } from "../../lib/league/season/report/mail.ts";
+import { signIn } from "../../lib/league/season/report/gmail.ts";
+import { LEAGUE_ADDRESS, mailFor, outboxPath } from "../../lib/league/season/report/mail.ts";
 import { readSeries } from "../../lib/league/season/result.ts";
-import { gmailError, INVALID_GRANT, SCOPE } from "./google_stand_in.ts";
+import { ACCOUNT, CLIENT, gmailError, INVALID_GRANT, SCOPE } from "./google_stand_in.ts";
 import { COUNTED, FRIENDLY, team } from "./report_support.ts";
 
 /** Runs in this process, which sees the team's environment and no other meanwhile. */
@@ -394,4 +399,160 @@ teamTest("a friendly needs a recipient, and may claim no reward", "", async (us)
   Deno.writeTextFileSync(path, JSON.stringify(result));
   await refused(send(us, path, friendly), /claims the diversity reward/);
   assert.deepEqual(us.google.mails, []);
+});
+
+teamTest("a counted report that is missing from Sent is mailed again", COUNTED, async (us) => {
+  const path = us.play();
+  us.google.onSend.push({ body: {} });
+  assert.match((await send(us, path, counted)).detail, /names no message.*may have left/);
+  assert.equal(us.ledger()[0].mail, "unknown");
+  assert.equal((await send(us, path, { ...counted, missingFromSent: true })).kind, "sent");
+  assert.deepEqual(us.ledger().map(({ number, mail }) => [number, mail]), [[1, "sent"]]);
+});
+
+teamTest("a damaged outbox entry is an attempt that may have left", FRIENDLY, async (us) => {
+  const path = us.play();
+  await send(us, path, friendly);
+  Deno.writeTextFileSync(outboxPath(readSeries(path, "us").fingerprint), "{");
+  await refused(send(us, path, friendly), /Sent folder/);
+  assert.equal(us.google.mails.length, 1);
+});
+
+teamTest("a mail is not recorded as found while it is on its way", COUNTED, async (us) => {
+  const path = us.play(), held = Promise.withResolvers();
+  const confirm = () => confirmSent(us.settings(), readSeries(path, "us")).kind;
+  us.google.onSend.push(held.resolve);
+  const sending = send(us, path, counted), response = await held.promise, meanwhile = confirm();
+  response.writeHead(200, { "content-type": "application/json" }).end('{"id": "1"}');
+  await sending;
+  assert.deepEqual([meanwhile, confirm()], ["refused", "sent"]);
+});
+
+teamTest("once the settings are disarmed, a rerun says that it has mailed", COUNTED, async (us) => {
+  const path = us.play(), { detail } = await reportSeries(us.settings(), path, counted);
+  assert.match(detail, /^Mailed the report to .* Commit it and .*ledger\.json\.$/);
+  assert.match((await reportSeries(us.settings(), path, counted)).detail, /mailed already/);
+  assert.throws(() => checkReporting(us.settings(), true), /has it\. It has been mailed\.$/);
+  us.configure('league.opponent_id = "next"');
+  assert.throws(() => checkReporting(us.settings(), true), /needs counted = true/);
+});
+
+teamTest("a series that ends unmailed is pending or unsent, not in play", COUNTED, async (us) => {
+  holdNumber(us.settings());
+  const path = us.play({ received: "0".repeat(64) });
+  const state = () => [opponentsInPlay(us.settings()), us.ledger().map(({ mail }) => mail)];
+  assert.deepEqual(state(), [["them"], ["pending"]]);
+  await refused(reportSeries(us.settings(), path, counted), /differ.* To see it: gridlock report/);
+  assert.deepEqual(state(), [[], ["pending"]]);
+  Deno.removeSync(us.env.P2P_GMAIL_TOKEN);
+  const { detail } = await send(us, path, { ...counted, agreed: true });
+  assert.match(detail, /^Nobody has signed in.* Nothing was sent\.$/);
+  assert.deepEqual(state(), [[], ["unsent"]]);
+  us.configure('league.opponent_id = "them"');
+  assert.throws(() => checkReporting(us.settings(), true), /needs counted = true/);
+});
+
+teamTest("another group's mail from this computer holds up no series", COUNTED, async (us) => {
+  await send(us, us.play(), counted);
+  const toml = join(us.configure(COUNTED), "game.toml");
+  Deno.writeTextFileSync(toml, Deno.readTextFileSync(toml).replace('"us"', '"others"'));
+  await assert.doesNotReject(prepareReport(us.settings(), counted));
+});
+
+teamTest("a friendly starts without Gmail, and sparring cannot count", FRIENDLY, async (us) => {
+  await prepareReport(us.settings(), friendly);
+  us.configure("email.enabled = false");
+  await prepareReport(us.settings(), friendly);
+  us.configure(COUNTED);
+  const settings = us.settings(), network = { ...settings.network, opponentUrls: null };
+  await assert.rejects(prepareReport({ ...settings, network }, counted), /needs an opponent/);
+  assert.deepEqual(us.google.paths, []);
+});
+
+teamTest("the subject has our role in sub-game 1, wherever its row is", FRIENDLY, (us) => {
+  const series = readSeries(us.play(), "us");
+  series.result.sub_games.reverse();
+  assert.match(mailFor(series, []).subject, /\(reported by police\)$/);
+});
+
+teamTest("the command to copy names a settings folder only if there is one", "", (us) => {
+  const settings = us.settings(), series = { ...readSeries(us.play(), "us"), path: "result.json" };
+  assert.equal(
+    reportCommand({ ...settings, paths: { ...settings.paths, config: null } }, series),
+    "gridlock report result.json --group us",
+  );
+});
+
+teamTest("each refusal by Google is quoted, with its own fix", FRIENDLY, async (us) => {
+  const limit = gmailError(403, "rateLimitExceeded", "Slow down.");
+  limit.body.error.errors.push({ reason: "another" });
+  const proxy = { status: 403, body: "Blocked" };
+  for (
+    const [reply, attempts, said] of [
+      [limit, 3, /^Google answered HTTP 403 \(.*\)\. Try again later\. Nothing was sent\.$/],
+      [gmailError(400, "badRequest", "Bad To."), 1, /HTTP 400 \(Bad To\)\. Nothing was sent\.$/],
+      [gmailError(400, "badRequest", "dns error"), 1, /^Google answered HTTP 400/],
+      [gmailError(500, "backendError", "Oops"), 1, /Try again later\. This report was handed/],
+      [proxy, 1, /may be a proxy's answer/],
+    ]
+  ) {
+    Object.assign(us.google, { fault: reply, paths: [] });
+    assert.match((await send(us, us.play(), friendly)).detail, said);
+    assert.equal(us.google.paths.filter((path) => path !== "/token").length, attempts);
+  }
+});
+
+teamTest("a sign-in that cannot be renewed says why, and mails nothing", FRIENDLY, async (us) => {
+  const cause = async () => (await send(us, us.play(), friendly)).detail;
+  us.google.onToken.push({ status: 400, body: { error: "invalid_request" } });
+  assert.match(await cause(), /^Google answered HTTP 400 \(invalid_request\)\. Nothing was sent/);
+  us.google.onToken.push(...["A portal's page", null, "Again"].map((body) => ({ body })));
+  assert.match(await cause(), /empty or not JSON.*Nothing was sent/);
+  await us.google.close();
+  assert.match(await cause(), /^Google gave no usable answer \(.*connect.*Nothing was sent/);
+  assert.deepEqual(us.google.mails, []);
+});
+
+/** Signs in with no file named, and consents as a browser would. */
+async function signInAgain(us) {
+  let visit;
+  await signIn(undefined, us.settings().limits.gmail, (url) => {
+    visit = fetch(url).then((page) => page.text());
+  }).finally(() => visit);
+  return JSON.parse(Deno.readTextFileSync(us.env.P2P_GMAIL_TOKEN));
+}
+
+teamTest("a sign-in is renewed without the client file, and by it if there", "", async (us) => {
+  const file = us.env.P2P_GMAIL_CREDENTIALS = join(us.home, "client.json");
+  const store = (account) =>
+    Deno.writeTextFileSync(us.env.P2P_GMAIL_TOKEN, JSON.stringify(account));
+  store({ ...CLIENT, refresh_token: "expired" });
+  assert.partialDeepStrictEqual(await signInAgain(us), ACCOUNT);
+  us.google.onToken.push({ body: { access_token: "a" } });
+  await assert.rejects(signInAgain(us), /no lasting sign-in/);
+  await assert.rejects(
+    signIn(file, us.settings().limits.gmail, assert.fail),
+    /There is no .*client\.json/,
+  );
+  store({ ...ACCOUNT, client_secret: "" });
+  await assert.rejects(signInAgain(us), /There is no .*client\.json\. Give --sign-in the path/);
+  Deno.removeSync(us.env.P2P_GMAIL_TOKEN);
+  await assert.rejects(signInAgain(us), /There is no .*client\.json/);
+
+  store({ ...ACCOUNT, client_secret: "of an earlier project" });
+  Deno.writeTextFileSync(file, JSON.stringify({ installed: CLIENT }));
+  assert.partialDeepStrictEqual(await signInAgain(us), ACCOUNT);
+});
+
+teamTest("the consent page is Google's own, or else a stand-in's on loopback", "", async (us) => {
+  us.env.P2P_GMAIL_CREDENTIALS = join(us.home, "client.json");
+  // Nothing is called before the page is opened, so throwing here keeps the test on this machine.
+  const shown = (standIn) => {
+    us.env.GRIDLOCK_GOOGLE_URL = standIn;
+    return signIn(undefined, us.settings().limits.gmail, (url) => {
+      throw new Error(url);
+    });
+  };
+  await assert.rejects(shown(""), /https:\/\/accounts\.google\.com\/o\/oauth2\/v2\/auth\?/);
+  await assert.rejects(shown("file:///stand-in"), /must be a loopback URL/);
 });

@@ -129,11 +129,12 @@ function readAccount(): z.output<typeof GmailAccount> {
 /** Reads the OAuth client file that the Google Cloud console offers for download. */
 function readApplication(given?: string): Application {
   const path = given ?? credentialsPath();
-  // An earlier sign-in remembers its client, so the weekly renewal needs no file.
-  if (given === undefined && !exists(path) && exists(tokenPath())) return readAccount();
   const expected = 'the JSON file of a Google OAuth client of type "Desktop app"';
   if (!exists(path)) {
-    throw new UserError(`There is no ${path}. Give --sign-in the path of ${expected}.`);
+    const absent = `There is no ${path}. Give --sign-in the path of ${expected}.`;
+    if (given !== undefined || !exists(tokenPath())) throw new UserError(absent);
+    // An earlier sign-in remembers its client, so the weekly renewal needs no file.
+    return readSecret(tokenPath(), Application, absent);
   }
   const schema = z.object({ installed: Application });
   return readSecret(path, schema, `${path} is not ${expected}.`).installed;
