@@ -7,6 +7,7 @@ import { claimLedger, entriesOf, proveWritable, record } from "../../lib/league/
 import { holdNumber, unreportedSeries } from "../../lib/league/season/report/mod.ts";
 import { changedFiles, startObjection } from "../../lib/league/season/report/rules.ts";
 import { entryFor, readSeries } from "../../lib/league/season/result.ts";
+import { settle } from "../../lib/league/season/settle.ts";
 import { loadSettings } from "../../lib/league/settings/load.ts";
 import { writeSettings } from "../settings/support.ts";
 import { scratch } from "../support/cli.ts";
@@ -113,6 +114,15 @@ Deno.test("a counted result that the ledger lacks keeps its opponent, its name a
   assert.equal(startObjection(us.against("them")), null);
 });
 
+Deno.test("a void frees a number, though a later series in the ledger still bears it", () => {
+  using us = season();
+  const first = us.play(), second = us.play({ theirs: "next", before: 1 });
+  for (const series of [first, second]) record(us.ledger, entryFor(series, "pending"));
+  record(us.ledger, entryFor(first, "void"));
+  const replay = us.against("them");
+  assert.deepEqual([replay.team.counted_games_played, startObjection(replay)], [1, null]);
+});
+
 Deno.test("a friendly goes apart only if it could touch a counted series", () => {
   using us = season();
   const folders = () =>
@@ -143,6 +153,18 @@ Deno.test("a dispute over one sub-game excuses no edit, of that log or of anothe
     edit(series.path.replace(/result_(.*)\.json$/, `log_$1_g0${number}.json`), from, to);
     assert.match(changed(), new RegExp(`_g0${number}`));
   }
+});
+
+Deno.test("a log that has lost a turn holds up the report until that sub-game is settled", () => {
+  using us = season();
+  const series = us.play({ each: () => ({ police: stand, thief: stand }) });
+  const log = series.path.replace(/result_(.*)\.json$/, "log_$1_g01.json");
+  edit(log, /("opponent_turns"[^]*?"step":)2,/, '$1"lost",');
+  const settled = (number) =>
+    settle(us.against("them"), series, { agreed: new Map([[number, "survival"]]) });
+  const changed = (series) => changedFiles(series, ["tampered", "illegal", "incomplete"]);
+  assert.match(changed(settled(2)), /_g01.*live turn 2 is missing/);
+  assert.equal(changed(settled(1)), null);
 });
 
 Deno.test("a result with a wrong kind of score, or between two other teams, is refused", () => {

@@ -157,7 +157,7 @@ export function changedFiles(
   { path, result }: SavedSeries,
   kinds: readonly string[],
 ): string | null {
-  const { series: [judged], unreadable } = judgeFiles([path]);
+  const [judged] = judgeFiles([path]).series;
   const settled = new Set(result.settlement?.sub_games.map((row) => row.sub_game_number));
   function isExcused(
     { subGame: { number }, audit: { verdict: { kind } } }: JudgedSubGame,
@@ -168,10 +168,8 @@ export function changedFiles(
     if (kind === "tampered") return recorded?.tampered === true;
     return !recorded?.log_verified || settled.has(number!);
   }
-  const excused = judged?.subGames.filter(isExcused).map(({ log }) => log.path);
-  const [failure] = judged
-    ? failuresOf(judged).filter(({ path }) => !excused.includes(path))
-    : unreadable;
+  const excused = judged.subGames.filter(isExcused).map(({ log }) => log.path);
+  const failure = failuresOf(judged).find(({ path }) => !excused.includes(path));
   if (failure === undefined) return null;
   return printable(`The saved files do not verify. ${failure.path}: ${failure.reason}`, 1000);
 }
