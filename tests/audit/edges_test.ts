@@ -837,3 +837,72 @@ Deno.test("a thief that seals a turn after its concession has played on", () => 
   const audit = fromRecords({ ...thief, records: [...thief.records, extra] }, { both: true });
   assertVerdict(audit, "illegal", "thief", 4, /played on after the sub-game had ended/);
 });
+
+Deno.test("a lone log's concession may repeat the last step's number, and no earlier one", () => {
+  const numbered = (step) =>
+    fromRecords(scene({ ...CAPTURES.claim, dialect: foreign(at("thief", 3, { step })) }).thief);
+  assertVerdict(numbered(2), "verified");
+  assertVerdict(numbered(1), "illegal", "thief", 1, /two records for step 1/);
+});
+
+Deno.test("a sealed `boxed_in` concedes in a lone log too", () => {
+  const dialect = foreign(at("thief", 2, { win_claim: { type: "boxed_in" } }));
+  const audit = fromRecords(scene({ dialect }).thief, { both: true });
+  assertVerdict(audit, "illegal", "thief", 2, /conceded a capture/);
+});
+
+Deno.test("a state sealed before the move may go with a barrier that names only its direction", () => {
+  const states = [[1, 1], [2, 1], [3, 1], [3, 1], [4, 1], [4, 1], [4, 1]];
+  const dialect = foreign((payload) => {
+    const { role, step, move, barrier_placed: wall } = payload;
+    if (role === "thief") return payload;
+    return { step, state: states[step - 1], move: wall ? "BARRIER:E" : move };
+  });
+  const { police } = scene({ dialect });
+  assertVerdict(fromRecords(police), "verified");
+  assert.deepEqual(
+    stepsOf(recordOf(police)).police.slice(0, 4).map(({ cell }) => cell),
+    [15, 22, 22, 29],
+  );
+});
+
+Deno.test("a list of barriers with an unreadable cell is no list, and accuses nobody", () => {
+  const listing = (barriers) =>
+    fromRecords(
+      scene({ dialect: foreign(at("police", 4, { state: null, barriers })) }).police,
+    );
+  assertVerdict(listing([[3, 2], "gate"]), "verified");
+  assertVerdict(listing([[3, 2], [6, 6]]), "illegal", "police", 4);
+});
+
+Deno.test("a police that could have been on the thief's cell may have claimed it", () => {
+  const hiddenAfter = (position) => {
+    const dialect = foreign((payload) => {
+      const { role, step } = payload;
+      return role === "thief" ? payload : { step, barrier: null, ...step === 1 && { position } };
+    });
+    return fromRecords(scene({ ...CAPTURES.claim, dialect }).police, { both: true });
+  };
+  assertVerdict(hiddenAfter([1, 2]), "verified");
+  assertVerdict(hiddenAfter([1, 1]), "illegal", "thief", 3, /never happened/);
+});
+
+Deno.test("a player that never moved still owes its step 0, which is hashed", () => {
+  const { police } = scene({ stopAfter: 0 });
+  assert.ok(audited(police).checked.includes("hashes"));
+  assertVerdict(audited({ ...police, records: [] }), "incomplete", "police", 0, /no records/);
+});
+
+Deno.test("a peer that kept the turns cannot record a forfeit of a game that was played out", () => {
+  const audit = judge(recordOf({ ...scene().police, result: "tamper_forfeit" }));
+  assertVerdict(audit, "illegal", "police", 8, /records tamper_forfeit, but the moves end in/);
+});
+
+Deno.test("a police may list a barrier that one of its unreadable turns could have placed", () => {
+  const dialect = foreign((payload) => {
+    const { role, step, position } = payload;
+    if (role === "thief") return payload;
+    return step < 7 ? { step, position } : { step, position, barriers: [[4, 2], [3, 2]] };
+  });
+  assertVerdict(fromRecords(scene({ dialect }).police), "verified");
+});

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { LEAGUE_TERMS } from "../../lib/chase/terms.ts";
+import { agreedPart, hashOf } from "../../lib/league/artifacts/shared.ts";
 import { stepsOf } from "../../lib/league/audit/mod.ts";
 import { spaced } from "../../lib/league/protocol/json.ts";
 import { seal, sha256 } from "../../lib/league/protocol/seal.ts";
@@ -399,12 +400,15 @@ Deno.test("the other team's side is shown only where a log lacks its own copy", 
   assert.equal(shown(), 3);
 });
 
-unixTest("a linked folder is searched", () => {
+unixTest("a linked folder is searched, and a linked log is read", () => {
   using logs = scratch();
   const [alpha] = writeGames(`${logs.path}/real`, SHORT);
   Deno.mkdirSync(`${logs.path}/links`);
   Deno.symlinkSync(alpha, `${logs.path}/links/alpha`);
   assert.equal(findings(`${logs.path}/links`).length, 3);
+  Deno.renameSync(`${alpha}/${LOG}`, `${logs.path}/kept.json`);
+  Deno.symlinkSync(`${logs.path}/kept.json`, `${alpha}/${LOG}`);
+  assert.deepEqual(findings(alpha).map(({ verdict }) => verdict), Array(3).fill("verified"));
 });
 
 Deno.test("our own summary must record a result of the league's, and a result is not a log", () => {
@@ -642,4 +646,130 @@ Deno.test("a result whose rows name no role is not held to a total for the other
     );
     assert.deepEqual(failures(findings(folder.path)), []);
   }
+});
+
+Deno.test("configs that each give their own hash must still be one, and hold their logs' terms", () => {
+  const rewritten = (names, alter) =>
+    seriesAfter((change) => {
+      for (const name of names) {
+        change(name, (config) => {
+          alter(config);
+          config.config_sha256 = hashOf(agreedPart(config));
+        });
+      }
+    });
+  const second = CONFIG.replace("g01", "g02");
+  assert.partialDeepStrictEqual(rewritten([second], (config) => config.more = 1), {
+    verdict: "illegal",
+    by: "thief",
+    reason: `${second} differs from ${CONFIG}.`,
+  });
+  assert.equal(rewritten([CONFIG, second], (config) => config.more = 1).verdict, "verified");
+  assert.match(
+    rewritten([CONFIG, second], (config) => config.movement_and_barriers.max_barriers++).reason,
+    /holds other terms than its log/,
+  );
+});
+
+Deno.test("two teams that kept different terms of one series are both told so", () => {
+  using logs = scratch();
+  const [alpha] = writeGames(`${logs.path}/1`, SHORT);
+  const [, beta] = writeGames(`${logs.path}/2`, { ...SHORT, terms: { ...CLOSE, barriers_max: 3 } });
+  const reasons = failures(findings(`${alpha}/${RESULT}`, `${beta}/${RESULT}`))
+    .filter(({ path }) => basename(path) === RESULT).map(({ reason }) => reason);
+  assert.deepEqual(
+    reasons.map((reason) => /reports differ: game_uid/.test(reason)),
+    [true, true],
+  );
+});
+
+Deno.test("what another team's summary says of the audit is held against it only where it binds", () => {
+  const saying = (audit) =>
+    auditLog(savedLog(scene().thief, (log) => {
+      asAnotherTeams(log);
+      delete log.mutual_agreement;
+      log.summary.audit = audit;
+    }));
+  const plain = saying({ results_agree: true });
+  assertVerdict(plain, "verified");
+  assert.doesNotMatch(plain.notes.join(), /digest|failed its audit/);
+  const accusing = saying({ opponent: { passed: false } });
+  assertVerdict(accusing, "verified");
+  assert.match(accusing.notes.join(), /police failed its audit, but keeps no evidence/);
+  const unknown = (audit) => {
+    const log = savedLog(scene({ stopAfter: 4 }).thief, (log) => {
+      asAnotherTeams(log);
+      Object.assign(log.summary, { audit, result: "draw" });
+    });
+    return auditLog(log).verdict.kind;
+  };
+  assert.deepEqual([{}, { self_check: {} }].map(unknown), ["verified", "illegal"]);
+});
+
+Deno.test("a record that the summary counts and the log lacks is named only if it is step 0", () => {
+  const lacking = (drop, total_steps) =>
+    auditLog(savedLog(scene().thief, (log) => {
+      asAnotherTeams(log);
+      delete log.mutual_agreement;
+      log.records.splice(0, drop);
+      log.summary.audit = { self_check: { total_steps } };
+    }));
+  assertVerdict(lacking(1, 9), "incomplete", "thief", 0, /8 records where the summary counts 9/);
+  assertVerdict(lacking(0, 10), "incomplete", "thief", null, /9 records where/);
+});
+
+Deno.test("a summary gives the step limit only of a survival that a game can have", () => {
+  const source = (result, steps) =>
+    savedLog(scene().thief, (log) => {
+      asAnotherTeams(log);
+      const audit = { opponent_result_claim: "survival", opponent: { total_steps: steps } };
+      Object.assign(log.summary, { audit, result, steps });
+    }, { alone: true }).termsFrom;
+  assert.deepEqual(
+    [source("survival", 40), source("timeout", 40), source("survival", 1001)],
+    ["summary", "defaults", "defaults"],
+  );
+});
+
+Deno.test("one greeting nonce in common joins two logs, as a restarted peer draws another", () => {
+  const { police, thief } = scene({ stopAfter: 0 });
+  thief.greetingNonces.thief = "drawn again";
+  const late = savedLog(thief, ({ summary }) => summary.ended_at = "2030-01-01T00:00:00Z");
+  assert.ok(sameRun(savedLog(police), late));
+});
+
+Deno.test("a row with no role for a team, fewer ties than none, and no totals are each a fault", () => {
+  const reason = (spoil) =>
+    seriesAfter((change, alpha) => {
+      change(RESULT, (result) => void spoil(result));
+      for (const number of [1, 2]) Deno.removeSync(`${alpha}/${LOG.replace("1.", `${number}.`)}`);
+    }).reason;
+  assert.match(reason(({ sub_games: [row] }) => row.roles = {}), /1 cannot be scored/);
+  assert.match(reason(({ final_result }) => final_result.ties = -1), /ties is -1/);
+  assert.match(reason((result) => delete result.final_result), /total_score/);
+});
+
+Deno.test("a folder of empty folders has no logs, and another team's several uids are a note", () => {
+  using logs = scratch();
+  Deno.mkdirSync(`${logs.path}/empty`);
+  assert.match(findings(logs.path)[0].reason, /no log_\*\.json files/);
+  const configs = ["1", "2"].map((game_uid) => {
+    const path = `${logs.path}/config_a_g0${game_uid}.json`;
+    Deno.writeTextFileSync(path, JSON.stringify({ game_uid }));
+    return path;
+  });
+  const [{ path, verdict, notes }] = findings(configs[1]);
+  assert.deepEqual(
+    [path, verdict, notes.at(-1)],
+    [configs[0], "verified", "Its files have 2 different game_uids."],
+  );
+});
+
+Deno.test("a report that stops a sub-game short differs, and its hash is not named as well", () => {
+  using logs = scratch();
+  const [alpha] = writeGames(`${logs.path}/1`, SHORT);
+  const [, beta] = writeGames(`${logs.path}/2`, { ...SHORT, games: 1 });
+  const [{ reason, notes }] = failures(findings(alpha, beta));
+  assert.match(reason, /the number of sub-games is 2 here and 1 in/);
+  assert.doesNotMatch(notes.join(), /sha256/);
 });

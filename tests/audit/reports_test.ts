@@ -240,3 +240,29 @@ Deno.test("a sub-game's own result stands for its series, and a broken one is na
     ],
   );
 });
+
+Deno.test("a report of one sub-game is compared with that sub-game of the other team's", () => {
+  using logs = scratch();
+  const { beta } = series(logs.path, "totals by role", CAPTURES.claim);
+  edit(`${beta}/${RESULT}`, ({ sub_games: [row] }) => row.result = "survival");
+  const differs = (sub_game_number) => {
+    const score = { cop: 20, thief: 5 }, mailed = `${logs.path}/mailed.json`;
+    write(mailed, { game_id: "alpha-vs-beta", sub_game_number, outcome: "capture", score });
+    return findings(`${beta}/${RESULT}`, mailed).find(({ path }) => path === mailed).verdict;
+  };
+  assert.deepEqual([1, 3].map(differs), ["illegal", "verified"]);
+});
+
+Deno.test("a result that does not say whose it is, or has totals and no rows, is not misread", () => {
+  using logs = scratch();
+  const row = { sub_game: 1, outcome: "survival", cop_score: 5, thief_score: 10 };
+  const reports = [
+    ...[5, 10].map((opponent_total) => ({ sub_games: [row], opponent_total })),
+    { ...row, final_result: { note: "one sub-game" } },
+  ];
+  for (const report of reports) {
+    write(`${logs.path}/${RESULT}`, report);
+    const [{ verdict, checked }] = findings(logs.path);
+    assert.deepEqual([verdict, checked], ["verified", ["scores"]]);
+  }
+});

@@ -434,3 +434,18 @@ Deno.test("a stray commit among those heard accuses nobody", () => {
   ];
   assert.deepEqual(auditLog(read(document)).verdict, { kind: "verified" });
 });
+
+Deno.test("a declaration cannot stand in for a withheld turn, and is not accused of trying", () => {
+  const { document } = logOf("commits in a list of their own", 1, "police");
+  document.opponent_hashes = document.opponent_records.map(({ commit }) => commit);
+  document.opponent_records[1] = after({ step: 2, type: "system_spec" });
+  const { kind, by, step } = auditLog(read(document)).verdict;
+  assert.deepEqual([kind, by, step], ["incomplete", "thief", 2]);
+});
+
+Deno.test("two players' records in one list, with no names, are told apart by where each begins", () => {
+  const stays = (position, steps) => steps.map((step) => after({ step, position, move: "STAY" }));
+  const { sides } = read({ records: [...stays([3, 3], [1, 2, 3]), ...stays([0, 0], [1, 2])] })
+    .subGame;
+  assert.deepEqual([sides.thief.records.length, sides.police.records?.length], [3, 2]);
+});

@@ -275,7 +275,7 @@ function silence({ holder, raw, sides, check }: SubGameReading): Fault | null {
   const abandoned = recorded === "timeout" || recorded === "technical_loss";
   if (!abandoned || raw[other].turns === null) return null;
   const step = sides[other].turns.length + 1;
-  const caught = other === "thief" && isCapture(check.status) && raw.thief.records !== null;
+  const caught = other === "thief" && isCapture(check.status);
   const when = step === 1 ? "before its first turn" : `after its step ${step - 1}`;
   const shown = caught ? ", and its own reveal shows that it had been caught" : "";
   return fault("incomplete", other, step, `fell silent ${when}${shown}`);
