@@ -14,8 +14,13 @@ import {
   reportSeries,
   sendReport,
 } from "../../lib/league/season/report/mod.ts";
-import { signIn } from "../../lib/league/season/report/gmail.ts";
-import { LEAGUE_ADDRESS, mailFor, outboxPath } from "../../lib/league/season/report/mail.ts";
+import { checkSignIn, signIn } from "../../lib/league/season/report/gmail.ts";
+import {
+  LEAGUE_ADDRESS,
+  mailFor,
+  outboxPath,
+  tokenPath,
+} from "../../lib/league/season/report/mail.ts";
 import { readSeries } from "../../lib/league/season/result.ts";
 import { ACCOUNT, CLIENT, gmailError, INVALID_GRANT, SCOPE } from "./google_stand_in.ts";
 import { COUNTED, FRIENDLY, team } from "./report_support.ts";
@@ -491,7 +496,9 @@ teamTest("each refusal by Google is quoted, with its own fix", FRIENDLY, async (
     const [reply, attempts, said] of [
       [limit, 3, /^Google answered HTTP 403 \(.*\)\. Try again later\. Nothing was sent\.$/],
       [gmailError(400, "badRequest", "Bad To."), 1, /HTTP 400 \(Bad To\)\. Nothing was sent\.$/],
-      [gmailError(400, "badRequest", "dns error"), 1, /^Google answered HTTP 400/],
+      [{ status: 429, body: "Busy" }, 3, /Try again later\. Nothing was sent/],
+      [gmailError(502, "gateway", "client error (Connect)"), 1, /may have left/],
+      [gmailError(400, "badRequest", "unsuccessful tunnel"), 1, /^Google answered HTTP 400/],
       [gmailError(500, "backendError", "Oops"), 1, /Try again later\. This report was handed/],
       [proxy, 1, /may be a proxy's answer/],
     ]
@@ -528,6 +535,7 @@ teamTest("a sign-in is renewed without the client file, and by it if there", "",
     Deno.writeTextFileSync(us.env.P2P_GMAIL_TOKEN, JSON.stringify(account));
   store({ ...CLIENT, refresh_token: "expired" });
   assert.partialDeepStrictEqual(await signInAgain(us), ACCOUNT);
+  await checkSignIn(us.settings().limits.gmail);
   us.google.onToken.push({ body: { access_token: "a" } });
   await assert.rejects(signInAgain(us), /no lasting sign-in/);
   await assert.rejects(
@@ -555,4 +563,62 @@ teamTest("the consent page is Google's own, or else a stand-in's on loopback", "
   };
   await assert.rejects(shown(""), /https:\/\/accounts\.google\.com\/o\/oauth2\/v2\/auth\?/);
   await assert.rejects(shown("file:///stand-in"), /must be a loopback URL/);
+});
+
+teamTest("a counted run starts only if Gmail itself would take a message", COUNTED, async (us) => {
+  for (
+    const [fault, cause] of [
+      [gmailError(403, "accessNotConfigured", "Not used before"), /Enable the Gmail API/],
+      [{ status: 400, body: "Blocked" }, /may be a proxy's answer/],
+    ]
+  ) {
+    us.google.fault = fault;
+    await assert.rejects(prepareReport(us.settings(), counted), cause);
+  }
+});
+
+teamTest("a long wait that Gmail asks for is named, and kept to", FRIENDLY, async (us) => {
+  const settings = us.settings(), series = readSeries(us.play(), "us");
+  // Limits of its own give this test a gatekeeper of its own, whose pause holds up no other.
+  settings.limits.gmail.queue += 100;
+  us.google.onSend.push(gmailError(429, "rateLimitExceeded", "Limit", { "retry-after": "9000" }));
+  assert.match((await sendReport(settings, series, friendly)).detail, /later, in 150 minutes/);
+  assert.match((await sendReport(settings, series, friendly)).detail, /^The next call to gmail/);
+  assert.equal(us.google.sends.length, 1);
+});
+
+teamTest("a teammate's record of a mail outranks our unanswered attempt", COUNTED, async (us) => {
+  const path = us.play();
+  us.google.onSend.push(gmailError(500, "backendError", "Backend Error"));
+  await send(us, path, counted);
+  record(join(us.config, "ledger.json"), { ...us.ledger()[0], mail: "sent" });
+  await refused(send(us, path, { ...counted, missingFromSent: true }), /mailed already/);
+  assert.equal(us.google.mails.length, 1);
+});
+
+teamTest(
+  "an agreed series with some timeouts is mailed, though the league is a recipient too",
+  `${COUNTED}\n[email]\nrecipient = "${LEAGUE_ADDRESS}"`,
+  async (us) => {
+    const path = us.play({ each: (n) => n > 4 ? { result: "timeout", confirmed: false } : {} });
+    await refused(send(us, path, counted), /do not confirm sub-games 5, 6/);
+    assert.equal((await send(us, path, { ...counted, agreed: true })).kind, "sent");
+    us.configure(
+      `league.opponent_id = "them"\n[email]\nsend_friendlies = true\nrecipient = "${LEAGUE_ADDRESS}"`,
+    );
+    assert.throws(() => checkReporting(us.settings(), false), /Only a counted report/);
+  },
+);
+
+teamTest("a friendly leaves a counted series against that team in play", COUNTED, async (us) => {
+  holdNumber(us.settings());
+  const held = us.ledger();
+  us.configure(FRIENDLY);
+  assert.equal((await reportSeries(us.settings(), us.play(), friendly)).kind, "sent");
+  assert.deepEqual(us.ledger(), held);
+});
+
+teamTest("the sign-in is kept in the state folder by default", "", (us) => {
+  us.env.P2P_GMAIL_TOKEN = "";
+  assert.equal(tokenPath(), join(us.env.XDG_STATE_HOME, "gridlock", "gmail_token.json"));
 });

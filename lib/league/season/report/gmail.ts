@@ -72,7 +72,6 @@ export async function send(
     const sender = client = await signedInClient(limits);
     await gatekeeperFor("gmail", limits).call(async () => {
       note("unknown");
-      inDoubt = true;
       try {
         await post(sender, { raw });
       } catch (error) {
