@@ -906,3 +906,66 @@ Deno.test("a police may list a barrier that one of its unreadable turns could ha
   });
   assertVerdict(fromRecords(scene({ dialect }).police), "verified");
 });
+
+Deno.test("a thief cannot append a second record of an earlier step as a lost concession", () => {
+  const { police } = scene(), { records } = police.reveal;
+  records.push(resealed(records[3], { hint: "Afterwards." }));
+  assertVerdict(audited(police), "tampered", "thief", 3, /not the one it committed to/);
+  assert.equal(stepsOf(recordOf(police)).thief[2].seal, "tampered");
+});
+
+Deno.test("an altered record is named by its turn, whatever step it now states", () => {
+  const { police } = scene();
+  police.reveal.records[1].payload.step = 5;
+  assertVerdict(audited(police), "tampered", "thief", 1, /^The thief's record of step 1 does not/);
+});
+
+Deno.test("a police that falls silent is not said to have been caught", () => {
+  const { thief } = scene({ ...CAPTURES.claim, stopAfter: 4 });
+  assertVerdict(audited(thief), "incomplete", "police", 3, /fell silent after its step 2\.$/);
+});
+
+Deno.test("two logs prove a capture that was never answered", () => {
+  const { police } = scene({ ...CAPTURES.claim, stopAfter: 4 });
+  assert.equal(fromRecords(police, { both: true }).provenResult, "capture");
+});
+
+Deno.test("a lone thief cannot concede before the police has moved, or to a police that claimed nothing", () => {
+  const conceding = (step, change) =>
+    fromRecords(
+      scene({ stopAfter: 2 * step - 1, dialect: foreign(at("thief", step, change)) }).thief,
+      { claim: "capture" },
+    );
+  const unplaced = { claim_response: { caught: true } };
+  assertVerdict(conceding(2, unplaced), "verified");
+  assertVerdict(conceding(1, unplaced), "illegal", "thief", 1, /at \[0, 2\] that never happened/);
+  const boxedIn = { claim_response: null, win_claim: { type: "boxed_in" } };
+  assertVerdict(conceding(2, boxedIn), "illegal", "thief", 2, /never happened/);
+});
+
+Deno.test("a police's move after a survival that its thief's log records captures nothing", () => {
+  const record = recordOf(scene({ dialect: foreign() }).thief);
+  const { police, thief } = record.sides;
+  const extra = seal({ step: 8, role: "police", position: [1, 4] }, "nonce");
+  const sides = {
+    thief: { ...thief, turns: null },
+    police: { ...police, turns: null, records: [...police.records, extra] },
+  };
+  assertVerdict(judge({ ...record, sides }), "verified");
+});
+
+Deno.test("a denial that was sent binds a thief that seals no answers", () => {
+  const denial = { ...CAPTURES.claim, answer: () => false, stopAfter: 5 };
+  const { police } = scene({ ...denial, dialect: unanswered });
+  police.reveal.result_claim = "capture";
+  assertVerdict(audited(police), "illegal", "thief", 3, /denied/);
+});
+
+Deno.test("a police that seals no cells cannot move and place a barrier elsewhere", () => {
+  const dialect = foreign((payload) => {
+    const { role, step, move, barrier_placed } = payload;
+    return role === "thief" ? payload : { step, move: step === 3 ? "S" : move, barrier_placed };
+  });
+  const audit = fromRecords(scene({ dialect }).police);
+  assertVerdict(audit, "illegal", "police", 3, /moved and placed a barrier/);
+});

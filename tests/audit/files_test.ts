@@ -773,3 +773,47 @@ Deno.test("a report that stops a sub-game short differs, and its hash is not nam
   assert.match(reason, /the number of sub-games is 2 here and 1 in/);
   assert.doesNotMatch(notes.join(), /sha256/);
 });
+
+Deno.test("a result's count of its sub-games is held to its rows", () => {
+  const { reason } = seriesAfter((change) => change(RESULT, (result) => result.num_sub_games = 6));
+  assert.equal(reason, "The result counts 6 sub-games and lists 2.");
+});
+
+Deno.test("a config may be hashed under an earlier version, or hold no terms", () => {
+  const rewritten = (alter) =>
+    seriesAfter((change) => change(CONFIG, alter), { ...SHORT, games: 1 }).verdict;
+  assert.equal(rewritten((config) => config.schema_version = "1.1"), "verified");
+  const emptied = rewritten((config) => {
+    delete config.board_and_agents;
+    delete config.movement_and_barriers;
+    config.config_sha256 = hashOf(agreedPart(config));
+  });
+  assert.equal(emptied, "verified");
+});
+
+Deno.test("only Gridlock's result is accused of confirming a sub-game that it did not verify", () => {
+  const verdict = (strip) =>
+    seriesAfter((change) =>
+      change(RESULT, (result) => {
+        result.sub_games[0].audit.log_verified = false;
+        if (strip) delete result.gridlock;
+      })
+    ).verdict;
+  assert.deepEqual([false, true].map(verdict), ["illegal", "verified"]);
+});
+
+Deno.test("among three reports with no logs, none is guessed to be another's rival", () => {
+  using logs = scratch();
+  for (const name of ["a", "b", "c"]) {
+    Deno.mkdirSync(`${logs.path}/${name}`);
+    Deno.writeTextFileSync(`${logs.path}/${name}/${RESULT}`, '{"sub_games": []}');
+  }
+  assert.deepEqual(findRuns([logs.path]).runs.map((run) => run.length), [1, 1, 1]);
+});
+
+Deno.test("every log of a team is judged, though the other team kept fewer", () => {
+  using logs = scratch();
+  const [alpha, beta] = writeGames(logs.path, SHORT);
+  Deno.removeSync(`${beta}/${LOG.replace("g01", "g02")}`);
+  assert.deepEqual(judgeFiles([alpha, beta]).series.map(({ logs }) => logs.length), [2, 1]);
+});

@@ -449,3 +449,13 @@ Deno.test("two players' records in one list, with no names, are told apart by wh
     .subGame;
   assert.deepEqual([sides.thief.records.length, sides.police.records?.length], [3, 2]);
 });
+
+Deno.test("an outcome in a team's own words is read as the league's result, or as none", () => {
+  const { document } = logOf("flat steps", 1, "thief");
+  assert.deepEqual(
+    ["thief survived", "thief caught", "stopped"].map((outcome) =>
+      read({ ...document, outcome }).result
+    ),
+    ["survival", "capture", null],
+  );
+});

@@ -255,7 +255,7 @@ export function falseResult({ rules, holder, raw, sides, check }: SubGameReading
     return untrue(other, "claims", theirs);
   }
   // A tacit concession may come after the police has had to settle the result without it.
-  const uninformed = tacit && holder === "police" &&
+  const uninformed = tacit &&
     (recorded === "timeout" || (recorded === "survival" && steps >= rules.maxSteps));
   if (!uninformed && decisive(recorded) && !fits(recorded, holder)) {
     return untrue(holder, "records", recorded);
