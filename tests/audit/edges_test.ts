@@ -969,3 +969,46 @@ Deno.test("a police that seals no cells cannot move and place a barrier elsewher
   const audit = fromRecords(scene({ dialect }).police);
   assertVerdict(audit, "illegal", "police", 3, /moved and placed a barrier/);
 });
+
+Deno.test("a lone thief that lists a barrier on its cell is caught, and may step off as it concedes", () => {
+  const walled = (claim, stopAfter) => {
+    const dialect = foreign(({ step, position }) => (
+      { step, position, barriers: step > 2 ? [[0, 4]] : [] }
+    ));
+    return fromRecords(scene({ dialect, stopAfter }).thief, { claim });
+  };
+  assertVerdict(walled("capture", 5), "verified");
+  assertVerdict(walled("survival"), "illegal", "thief", 3, /where the police placed a barrier/);
+});
+
+Deno.test("a concession to a distant claim that missed is the thief's fault", () => {
+  const rewrite = at("police", 2, { capture_claim: [6, 6] });
+  const { police } = scene({ rewrite, answer: (_, step) => step === 3 });
+  assertVerdict(audited(police), "illegal", "thief", 3, /never happened/);
+});
+
+Deno.test("scent fills an unreadable step, and replaces no cell that was sealed", () => {
+  const dialect = foreign((payload) => {
+    const { role, step, position } = payload;
+    if (role === "police") return payload;
+    return step === 2 ? { step } : { step, position: step === 5 ? [6, 6] : position };
+  });
+  assertVerdict(audited(scene({ dialect }).police), "illegal", "thief", 5, /jumped/);
+});
+
+Deno.test("a winner's own kind of scent must spread alike along its row and its column", () => {
+  const spreading = (alongRow, alongColumn) => {
+    const { police } = scene();
+    return audited(withScent(police, (frame, at) => {
+      const [row, col] = police.reveal.records[at + 1].payload.position;
+      return frame.map((_, cell) => {
+        const offset = `${Math.abs(Math.floor(cell / 7) - row)}${Math.abs(cell % 7 - col)}`;
+        return { "00": 0.9, "01": alongRow, "10": alongColumn }[offset] ?? 0;
+      });
+    })).verdict.kind;
+  };
+  assert.deepEqual(
+    [spreading(0.5, 0.5), spreading(0.5, 0.2), spreading(0.2, 0.5)],
+    ["verified", "incomplete", "incomplete"],
+  );
+});

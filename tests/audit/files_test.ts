@@ -817,3 +817,15 @@ Deno.test("every log of a team is judged, though the other team kept fewer", () 
   Deno.removeSync(`${beta}/${LOG.replace("g01", "g02")}`);
   assert.deepEqual(judgeFiles([alpha, beta]).series.map(({ logs }) => logs.length), [2, 1]);
 });
+
+Deno.test("another team's empty copy of a reveal is a gap only in a game that was played out", () => {
+  const verdict = (game) =>
+    auditLog(savedLog(scene(game).thief, (log) => {
+      asAnotherTeams(log);
+      log.opponent_records = [];
+    })).verdict.kind;
+  assert.deepEqual(
+    [{}, CAPTURES.claim, { stopAfter: 4 }].map(verdict),
+    ["incomplete", "incomplete", "verified"],
+  );
+});
