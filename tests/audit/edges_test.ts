@@ -1012,3 +1012,26 @@ Deno.test("a winner's own kind of scent must spread alike along its row and its 
     ["verified", "incomplete", "incomplete"],
   );
 });
+
+Deno.test("one withheld record does not hide scent that was forged", () => {
+  const decoy = scene({ thief: script([1, 2], [2, 2], [2, 3]) }).police.received;
+  const { police } = scene();
+  police.received.forEach((turn, at) => turn.smell_grid = decoy[at].smell_grid);
+  police.reveal.records.pop();
+  assertVerdict(audited(police), "illegal", "thief", 1, /forged its scent/);
+});
+
+Deno.test("a thief that seals no cell cannot concede to a police that is out of its reach", () => {
+  const dialect = foreign((payload) => payload.role === "thief" ? { step: payload.step } : payload);
+  const { police } = scene({ dialect, answer: (_, step) => step === 2 });
+  const audit = audited(withScent(police, () => null));
+  assertVerdict(audit, "illegal", "thief", 2, /never happened/);
+});
+
+Deno.test("a thief that seals its state before the move is not caught by a barrier behind it", () => {
+  const cells = [[0, 2], [0, 3], [0, 4]];
+  const dialect = foreign(({ step, move }) => (
+    { step, move, state: { pos: cells[step - 1] ?? [1, 4], barriers: step > 2 ? [[0, 3]] : [] } }
+  ));
+  assertVerdict(fromRecords(scene({ dialect }).thief), "verified");
+});

@@ -829,3 +829,12 @@ Deno.test("another team's empty copy of a reveal is a gap only in a game that wa
     ["incomplete", "incomplete", "verified"],
   );
 });
+
+Deno.test("a series of one sub-game is scored by its own config", () => {
+  const { reason } = seriesAfter((change) =>
+    change(CONFIG, (config) => {
+      config.scoring = { capture_cop: 30 };
+      config.config_sha256 = hashOf(agreedPart(config));
+    }), { ...SHORT, games: 1 });
+  assert.match(reason, /but a capture gives \{"alpha":30,"beta":5\}/);
+});
