@@ -266,3 +266,14 @@ Deno.test("a result that does not say whose it is, or has totals and no rows, is
     assert.deepEqual([verdict, checked], ["verified", ["scores"]]);
   }
 });
+
+Deno.test("two reports that differ only in their hash are said to agree in the rest", () => {
+  using logs = scratch();
+  const [alpha, beta] = writeGames(logs.path, { games: 1, terms: CLOSE, ...CAPTURES.claim });
+  const told = () =>
+    failures(findings(alpha, beta)).some(({ notes }) => /only their hashes differ/.test(notes));
+  edit(join(beta, RESULT), ({ mutual_agreement }) => delete mutual_agreement.sha256);
+  assert.equal(told(), true);
+  edit(join(beta, RESULT), ({ final_result }) => final_result.ties = 1);
+  assert.equal(told(), false);
+});

@@ -103,6 +103,9 @@ function checkOriginal(path: string, result: Fields, checks: SeriesChecks): void
   checks.mismatch(true, `${basename(original)} does not match the settlement's original_sha256`);
 }
 
+const ONLY_HASHES_DIFFER = "The two reports have the same rows and totals, and only their hashes " +
+  "differ. That is no sign of cheating, but the league wants one hash: agree on it before mailing.";
+
 /** The league scores two reports that differ as zero for both, whoever is right. */
 export function compareReports(ours: Report, theirs: Report, checks: SeriesChecks): void {
   const before = checks.discrepancies.length;
@@ -133,7 +136,10 @@ export function compareReports(ours: Report, theirs: Report, checks: SeriesCheck
   }
   if (alike) {
     for (const key of AGGREGATE_KEYS) compareIn("final_result", key);
-    if (checks.discrepancies.length === before) compareIn("mutual_agreement", "sha256");
+    if (checks.discrepancies.length === before) {
+      compareIn("mutual_agreement", "sha256");
+      if (checks.discrepancies.length > before) checks.notes.push(ONLY_HASHES_DIFFER);
+    }
   }
   checks.checked.add("both reports");
 }
