@@ -140,12 +140,13 @@ export function parseJson<Value>(
   text: string,
   kind: string,
   schema: ZodType<Value> | ((value: object) => ZodType<Value>),
+  parse: (text: string) => unknown = JSON.parse,
 ): Value {
   const refusal = (cause: string): UserError =>
     new UserError(`${path} is not ${kind}: ${printable(cause, 300)}.`);
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = parse(text);
   } catch (error) {
     throw refusal(`it is not whole JSON (${messageOf(error)})`);
   }

@@ -118,6 +118,21 @@ Deno.test("a refusal in a normal result is a refusal with its reason, and any ot
   assert.equal(server.seen.filter((name) => name === "initialize").length, 1);
 });
 
+Deno.test("a reply that nests past the limit is only an acknowledgement, in either form", async () => {
+  const nested = (depth) => '{"a":'.repeat(depth) + 1 + "}".repeat(depth);
+  let result;
+  await using server = opponent((_, answer) => answer(result));
+  const client = new OpponentClient(10_000);
+  for (const [text, reply] of [[nested(64), nested(64)], [nested(65), "{}"]]) {
+    for (
+      result of [{ content: [{ type: "text", text }] }, { structuredContent: JSON.parse(text) }]
+    ) {
+      assert.equal(JSON.stringify(await client.deliver(server.url, "negotiate", {})), reply);
+    }
+  }
+  client.close();
+});
+
 Deno.test("a call that is never answered fails at its deadline", async () => {
   await using server = opponent((hung) => hung.then(() => null));
   await assert.rejects(

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Journal } from "../../lib/league/peer/journal.ts";
-import { canonical, parseExact } from "../../lib/league/protocol/json.ts";
+import { canonical, MAX_DEPTH, parseExact } from "../../lib/league/protocol/json.ts";
 import { scratch } from "../support/cli.ts";
 import { planFor } from "../support/plans.ts";
 import { ScriptedPeer } from "../support/scripted_peer.ts";
@@ -31,6 +31,13 @@ Deno.test("a journal gives back exact numbers, to its owner alone", () => {
   const path = written(folder.path, received(parseExact('{"vram_gb":8.0}')));
   assert.equal(canonical(reopened(folder.path).past[0].body), '{"vram_gb":8.0}');
   if (Deno.build.os !== "windows") assert.equal(Deno.statSync(path).mode & 0o777, 0o600);
+});
+
+Deno.test("a message that nests as deep as the wire allows does not spoil the journal", () => {
+  using folder = scratch();
+  const event = received(parseExact('{"a":'.repeat(MAX_DEPTH) + 1 + "}".repeat(MAX_DEPTH)));
+  written(folder.path, event);
+  assert.deepEqual(reopened(folder.path).past, [event]);
 });
 
 Deno.test("the plan and every event of a sub-game come back whole", () => {

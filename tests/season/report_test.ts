@@ -622,3 +622,12 @@ teamTest("the sign-in is kept in the state folder by default", "", (us) => {
   us.env.P2P_GMAIL_TOKEN = "";
   assert.equal(tokenPath(), join(us.env.XDG_STATE_HOME, "gridlock", "gmail_token.json"));
 });
+
+teamTest("a result that nests too deep to be mailed is refused when it is read", COUNTED, (us) => {
+  const path = us.play(), extra = `{"extra": ${"[".repeat(64)}${"]".repeat(64)},`;
+  Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replace("{", extra));
+  assert.throws(() => readSeries(path, "us"), {
+    name: "UserError",
+    message: /deeper than 64 levels/,
+  });
+});

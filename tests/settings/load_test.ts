@@ -147,6 +147,8 @@ Deno.test("broken syntax gives the line", () => {
   assert.equal(refusal(game(" \n")), "game.json is empty.");
   assert.match(refusal(game("[]")), /must hold one JSON object/);
   assert.match(refusal(game("[".repeat(100_000))), /nested too deeply/);
+  const deep = `{"extra": ${"[".repeat(64)}${"]".repeat(64)}}`;
+  assert.match(refusal(game(deep)), /^game.json: .*nests deeper than 64 levels/);
   assert.match(refusal(game(" ".repeat(300_000))), /larger than the limit of 256 KB/);
 });
 

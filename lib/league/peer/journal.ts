@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { z } from "zod";
 import { UserError } from "../../platform/errors.ts";
 import { exists, tryLockFile, writeAll } from "../../platform/files.ts";
-import { canonical, parseExact } from "../protocol/json.ts";
+import { canonical, MAX_DEPTH, parseExactTo } from "../protocol/json.ts";
 import { read } from "../protocol/messages.ts";
 import type { TimedEvent } from "./events.ts";
 import { eventFormat, JOURNAL_VERSION, planFormat, READABLE_VERSIONS } from "./journal_format.ts";
@@ -146,7 +146,8 @@ export class Journal implements Disposable {
 
   #parsed(line: string, number: number): unknown {
     try {
-      return parseExact(line);
+      // An event holds a message, which may itself nest to the limit.
+      return parseExactTo(MAX_DEPTH + 1, line);
     } catch {
       throw this.#unusable(`is damaged at line ${number} (it is not JSON)`);
     }

@@ -175,7 +175,7 @@ function plainCaller({ input, init }: Post, viaSdk: ToolCaller, trace?: Tracer):
 /** The text comes first, as only there is `7.0` still apart from `7`. */
 function replyIn(value: unknown): CallReply | null {
   try {
-    const reply = typeof value === "string" ? parseExact(value) : value;
+    const reply = parseExact(typeof value === "string" ? value : JSON.stringify(value ?? null));
     return typeof reply === "object" ? reply as CallReply | null : null;
   } catch {
     return null;

@@ -23,7 +23,12 @@ const FIRST_STAND_IN = 2 ** 53;
  * Throws a `SyntaxError` for text that is not JSON or nests deeper than {@link MAX_DEPTH}.
  */
 export function parseExact(text: string): unknown {
-  const exact = exactNumbersIn(text);
+  return parseExactTo(MAX_DEPTH, text);
+}
+
+/** {@link parseExact} under another limit of nesting. */
+export function parseExactTo(maxDepth: number, text: string): unknown {
+  const exact = exactNumbersIn(text, maxDepth);
   if (exact.length === 0) return JSON.parse(text);
   let marked = "", from = 0;
   exact.forEach(({ start, end }, index) => {
@@ -38,6 +43,12 @@ export function parseExact(text: string): unknown {
   }
 }
 
+/** `JSON.parse` that refuses at once what {@link parseExact} would refuse later. */
+export function parsePlain(text: string): unknown {
+  exactNumbersIn(text, MAX_DEPTH);
+  return JSON.parse(text);
+}
+
 interface ExactNumber {
   readonly start: number;
   readonly end: number;
@@ -48,7 +59,7 @@ const QUOTE = 34, PLUS = 43, MINUS = 45, POINT = 46, ZERO = 48, NINE = 57, BACKS
 const LOWER_CASE = 32, LETTER_E = 101, OPEN_BRACE = 123, CLOSE_BRACE = 125;
 
 /** One pass that skips strings, enforces the depth limit and finds the numbers to keep exact. */
-function exactNumbersIn(text: string): ExactNumber[] {
+function exactNumbersIn(text: string, maxDepth: number): ExactNumber[] {
   const found: ExactNumber[] = [];
   let depth = 0;
   for (let at = 0; at < text.length;) {
@@ -67,7 +78,7 @@ function exactNumbersIn(text: string): ExactNumber[] {
         if (spelling !== null) found.push({ start, end: at, spelling });
       }
     } else if ((code | LOWER_CASE) === OPEN_BRACE) { // Brackets differ from braces by that one bit.
-      if (++depth > MAX_DEPTH) throw new SyntaxError(`JSON nests deeper than ${MAX_DEPTH} levels`);
+      if (++depth > maxDepth) throw new SyntaxError(`JSON nests deeper than ${maxDepth} levels`);
     } else if ((code | LOWER_CASE) === CLOSE_BRACE) depth--;
   }
   return found;

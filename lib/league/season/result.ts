@@ -4,7 +4,7 @@ import { TIE_RULES } from "../../chase/mod.ts";
 import { UserError } from "../../platform/errors.ts";
 import { parseJson, readText } from "../../platform/files.ts";
 import { printable } from "../../platform/text.ts";
-import { canonical } from "../protocol/json.ts";
+import { canonical, parsePlain } from "../protocol/json.ts";
 import { sha256 } from "../protocol/seal.ts";
 import { digestsOf } from "../protocol/settlement.ts";
 import { isoTime } from "../protocol/wire.ts";
@@ -81,7 +81,7 @@ export interface SavedSeries {
 /** `groupId` is who we are, which also says which side is ours in a result that another program wrote. */
 export function readSeries(path: string, groupId: string): SavedSeries {
   const text = readText(path, MAX_BYTES);
-  const result = parseJson(path, text, "the result of a series", Result);
+  const result = parseJson(path, text, "the result of a series", Result, parsePlain);
   const ours = result.gridlock?.group_id ?? groupId;
   const theirs = result.groups.find((group) => group !== ours);
   if (!result.groups.includes(ours) || theirs === undefined) {

@@ -5,6 +5,7 @@ import { UserError } from "../../platform/errors.ts";
 import { readText } from "../../platform/files.ts";
 import { nearMiss } from "../../platform/spelling.ts";
 import { messageOf, printable } from "../../platform/text.ts";
+import { parsePlain } from "../protocol/json.ts";
 import { valueAt } from "./terms.ts";
 
 type KeyPath = readonly string[];
@@ -112,7 +113,7 @@ function jsonSource(path: string, text: string): Source {
   visit(parseJsonTree(text).body, "");
   const lineOf = (key: KeyPath): number | undefined =>
     key.length === 0 ? undefined : lines.get(key.join(".")) ?? lineOf(key.slice(0, -1));
-  return { path, text, data: JSON.parse(text), placeOf: (key) => place(path, lineOf(key)) };
+  return { path, text, data: parsePlain(text), placeOf: (key) => place(path, lineOf(key)) };
 }
 
 /** The TOML parser keeps no positions, so a key is found by its text, each part below the last. */
