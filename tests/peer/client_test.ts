@@ -112,6 +112,8 @@ Deno.test("a refusal in a normal result is a refusal with its reason, and any ot
     result = inText(reply);
     await deliver();
   }
+  result = { content: [{ type: "text", text: { toString: 1 } }], structuredContent: { ok: true } };
+  assert.deepEqual(await deliver(), { ok: true });
   result = inText({ message: { size: JSON.rawJSON("7.0") } });
   assert.equal(JSON.stringify(await deliver()), '{"message":{"size":7.0}}');
   client.close();

@@ -127,7 +127,7 @@ async function open(
       const call = callTool({ name: tool, arguments: { [TOOL_ARGUMENTS[tool]]: body } });
       const result = await within(timeoutMs, call);
       const texts = Array.isArray(result.content) ? result.content : [];
-      const text = String(Object(texts[0]).text ?? "");
+      const said = Object(texts[0]).text, text = typeof said === "string" ? said : "";
       const reply = replyIn(text) ?? replyIn(result.structuredContent) ?? {};
       const refusal = result.isError ? text || "no reason given" : refusalIn(reply);
       if (refusal !== null) throw new RefusedCall(`it refused ${tool}: ${refusal}`);
