@@ -38,7 +38,7 @@ export function removeFile(path: string): void {
   try {
     Deno.removeSync(path);
   } catch (error) {
-    if (exists(path)) throw error;
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
   }
 }
 
@@ -70,7 +70,7 @@ export function writeAtomically(
     }
     replace(path, draft);
   } catch (error) {
-    removeFile(draft);
+    if (exists(draft)) Deno.removeSync(draft);
     throw error;
   }
 }

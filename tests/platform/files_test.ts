@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../../lib/platform/files.ts";
+import { removeFile, writeAtomically } from "../../lib/platform/files.ts";
 import { scratch } from "../support/cli.ts";
+import { unixTest } from "../support/programs.ts";
 
 Deno.test("a write clears away what a killed write left, and nothing else", () => {
   using folder = scratch();
@@ -27,3 +28,14 @@ Deno.test("a write replaces a file that another program is reading", async () =>
   assert.equal(Deno.readTextFileSync(path), "new");
   await reader.status;
 });
+
+unixTest(
+  "a file that is missing counts as removed, and one that cannot be reached does not",
+  () => {
+    using folder = scratch();
+    const loop = join(folder.path, "loop");
+    removeFile(loop);
+    Deno.symlinkSync(loop, loop);
+    assert.throws(() => removeFile(join(loop, "file")), { code: "ELOOP" });
+  },
+);
